@@ -6,7 +6,7 @@ READY := .venv/.ready
 
 setup: $(READY)
 
-$(READY): pyproject.toml setup.py constraints.txt $(wildcard pipeline/agentweir/match/native/*)
+$(READY): pyproject.toml setup.py constraints.txt $(wildcard pipeline/agentweir/patterns/native/*)
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[embedded,dev]'
 	@touch $@
@@ -21,6 +21,7 @@ lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 # A missed target fails the command, but only after everything has been measured.
 bench: setup

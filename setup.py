@@ -4,7 +4,7 @@ from pathlib import Path
 
 from setuptools import Extension, find_packages, setup
 
-NATIVE = Path("pipeline/agentweir/match/native")
+NATIVE = Path("pipeline/agentweir/patterns/native")
 SHIPPED = {f"agentweir.shipped.{folder}": folder for folder in ("rules", "schemas")}
 
 setup(
@@ -15,7 +15,7 @@ setup(
     include_package_data=False,
     ext_modules=[
         Extension(
-            "agentweir.match._native",
+            "agentweir.patterns._native",
             sources=[str(NATIVE / "module.c")],
             depends=sorted(map(str, NATIVE.glob("*.h"))),
             extra_compile_args=["-O3"],

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
-from agentweir.rules.loader import load_rules
-from agentweir.rules.sources import pulled_pack
-from agentweir.scanning import Scanner
+from agentweir.detect.scanner import Scanner
+from agentweir.repository.loader import load_rules
+from agentweir.repository.sources import pulled_pack
 from benchmarks import corpus, engines, limits, report, speed
 from benchmarks.engines import OUTPUT
 from benchmarks.limits import Limit

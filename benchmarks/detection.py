@@ -9,11 +9,11 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from agentweir.detect.scanner import Scanner
+from agentweir.repository.loader import load_rules
+from agentweir.repository.sources import pulled_pack
 from agentweir.review.evaluation import rate, score
 from agentweir.review.suggestions import as_tuning_file, survey
-from agentweir.rules.loader import load_rules
-from agentweir.rules.sources import pulled_pack
-from agentweir.scanning import Scanner
 from benchmarks import corpus
 from benchmarks.corpus import JsonEvent
 

@@ -17,13 +17,13 @@ from typing import Any
 
 import pcre2
 
+from agentweir.detect.scanner import Scanner
 from agentweir.events.reader import RecordReader
-from agentweir.match.compiled import literal_database
-from agentweir.match.parser import parse
-from agentweir.match.program import ProgramWriter
-from agentweir.match.text import Text
-from agentweir.rules.model import Pattern
-from agentweir.scanning import Scanner
+from agentweir.patterns.compiled import literal_database
+from agentweir.patterns.model import Pattern
+from agentweir.patterns.parser import parse
+from agentweir.patterns.program import ProgramWriter
+from agentweir.patterns.text import Text
 from benchmarks.corpus import CHECKOUT, JsonEvent, as_record
 
 OUTPUT = CHECKOUT / ".bench"

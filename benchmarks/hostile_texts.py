@@ -7,7 +7,7 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from random import Random
 
-from agentweir.match.parser import parse
+from agentweir.patterns.parser import parse
 from agentweir.rules.atr import patterns_of
 from agentweir.rules.model import Rule
 from benchmarks.corpus import JsonEvent

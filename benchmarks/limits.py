@@ -13,11 +13,11 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from agentweir.detect.matcher import Matcher
+from agentweir.detect.scanner import Scanner
 from agentweir.events.model import Outcome, Record
-from agentweir.match.compiled import compile_patterns
-from agentweir.match.matcher import Matcher
-from agentweir.rules.model import Pattern
-from agentweir.scanning import Scanner
+from agentweir.patterns.compiled import compile_patterns
+from agentweir.patterns.model import Pattern
 from benchmarks.corpus import JsonEvent, as_record
 from benchmarks.engines import OUTPUT, cpu_seconds
 from benchmarks.hostile_texts import HOSTILE_PATTERNS, KINDS, in_every_field, worst_cases

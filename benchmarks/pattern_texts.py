@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from random import Random
 
-from agentweir.match import charset
-from agentweir.match.charset import Ranges
-from agentweir.match.syntax import (
+from agentweir.patterns import charset
+from agentweir.patterns.charset import Ranges
+from agentweir.patterns.syntax import (
     BackReference,
     Capture,
     Chars,

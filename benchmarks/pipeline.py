@@ -14,8 +14,8 @@ from dataclasses import dataclass
 
 from ops.rig import running_rig
 
-from agentweir.rules.loader import load_rules
-from agentweir.scanning import Scanner
+from agentweir.detect.scanner import Scanner
+from agentweir.repository.loader import load_rules
 from benchmarks import corpus, report
 from benchmarks.corpus import JsonEvent, as_record
 from benchmarks.limits import Limit

@@ -14,9 +14,9 @@ from ops.rig import Message, Rig, RigError
 
 from agentweir.cli.scan import ScanFormat
 from agentweir.cli.scan_report import ScanReport
+from agentweir.detect.parallel import scan_all
+from agentweir.detect.scanner import Scanner, ScanRun
 from agentweir.events.files import log_files, read_records
-from agentweir.parallel import scan_all
-from agentweir.scanning import Run, Scanner
 from benchmarks.reload import processor_seconds
 
 PROBE = "probe"
@@ -46,7 +46,7 @@ class Bench:
         """CPU seconds in the loop of ``scan --format json``, and how many alerts it found."""
         file = self._rig.folder / "events.jsonl"
         file.write_bytes(b"".join(message.value + b"\n" for message in messages))
-        report, run, alerts = ScanReport(ScanFormat.json), Run(self._scanner), 0
+        report, run, alerts = ScanReport(ScanFormat.json), ScanRun(self._scanner), 0
         with (
             open(os.devnull, "w") as nowhere,
             contextlib.redirect_stdout(nowhere),

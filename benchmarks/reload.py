@@ -23,12 +23,12 @@ from pathlib import Path
 from ops.stack import ClickHouse, Kafka
 
 from agentweir.events.model import Record
-from agentweir.rules.loader import pull_sources
-from agentweir.rules.sources import pulled_pack
+from agentweir.kafka.clients import ensure_topics
+from agentweir.kafka.produce import produce
+from agentweir.repository.loader import pull_sources
+from agentweir.repository.sources import pulled_pack
 from agentweir.settings import Settings
 from agentweir.store import Store
-from agentweir.stream.broker import ensure_topics
-from agentweir.stream.producer import produce
 
 _POLL_SECONDS = 0.2
 _GIVE_UP_SECONDS = 300

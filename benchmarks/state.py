@@ -17,8 +17,8 @@ from pathlib import Path
 
 from ops.rig import Message, Rig, Topic, running_rig
 
-from agentweir.paths import shipped
-from agentweir.rules.loader import load_rules
+from agentweir.base.paths import shipped
+from agentweir.repository.loader import load_rules
 from benchmarks.reload import processor_seconds, resident_megabytes
 from benchmarks.traffic import as_message, corpus_events, distinct, take
 

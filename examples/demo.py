@@ -11,19 +11,19 @@ from pathlib import Path
 from pydantic import SecretStr
 
 from agentweir.alerts.model import Alert
+from agentweir.base.errors import AgentweirError
 from agentweir.cli.alert_table import print_alerts
 from agentweir.cli.loading import open_scanner
 from agentweir.cli.output import print_table, say
-from agentweir.errors import AgentweirError
+from agentweir.detect.across_events.engine import StateResult
+from agentweir.detect.across_events.memory import MemoryState
+from agentweir.detect.scanner import Scanner, Tally
 from agentweir.events.files import read_records
-from agentweir.scanning import Scanner, Tally
 from agentweir.settings import Settings
-from agentweir.state.engine import Findings
-from agentweir.state.memory import MemoryState
 from agentweir.store import AlertFilter, Store
-from agentweir.stream.agents import Pipeline
-from agentweir.stream.batch import Batch
-from agentweir.stream.store_writer import StoreWriter
+from agentweir.worker.agents import Pipeline
+from agentweir.worker.batch import Batch
+from agentweir.worker.store_writer import StoreWriter
 
 EXAMPLES = Path(__file__).resolve().parent
 STORE_FOLDER = Path(".demo")
@@ -50,7 +50,7 @@ async def stream_examples(scanner: Scanner, store: Store) -> Tally:
     """Each file stands in for a batch from Kafka, so there is no offset to commit."""
     writer, state, tally = StoreWriter(store), MemoryState(scanner.engine), Tally()
 
-    async def store_with(hits: list[Alert], found: Findings) -> None:
+    async def store_with(hits: list[Alert], found: StateResult) -> None:
         tally.add_hits(found.hits, found.suppressed)
         await writer.add_alerts([*hits, *found.hits])
 

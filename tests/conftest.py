@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 from ops.stack import ClickHouse, Kafka, MissingToolError
 
-from agentweir.paths import cache_folder
+from agentweir.base.paths import cache_folder
+from kafka_support import Broker
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 CORPUS = Path(os.environ.get("AGENTWEIR_CORPUS") or CHECKOUT.parent / "shared/corpus").resolve()
@@ -70,6 +71,28 @@ def kafka(start_service):
     return start_service(Kafka).setting
 
 
+@pytest.fixture
+def broker(kafka):
+    return Broker(kafka)
+
+
+@pytest.fixture
+def topic():
+    """A new name. The workers' group has the same one, and the dead letters add ``.dead``."""
+    return f"test-{uuid.uuid4().hex[:12]}"
+
+
+@pytest.fixture
+def kafka_env(kafka, topic):
+    return {
+        "AGENTWEIR_KAFKA": kafka,
+        "AGENTWEIR_TOPICS": topic,
+        "AGENTWEIR_GROUP": topic,
+        "AGENTWEIR_DEAD_LETTER_TOPIC": f"{topic}.dead",
+        "AGENTWEIR_ALERTS_TOPIC": f"{topic}.alerts",
+    }
+
+
 @pytest.fixture(scope="session")
 def corpus():
     if not (CORPUS / "attack.jsonl").exists():
@@ -104,6 +127,6 @@ def agentweir(agentweir_command):
 def untuned():
     """A detector with the community pack as published."""
     from agentweir import Detector
-    from agentweir.rules.sources import pulled_pack
+    from agentweir.repository.sources import pulled_pack
 
     return Detector(pulled_pack())

@@ -7,7 +7,7 @@ import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from agentweir.rules.sources import digest_of
+from agentweir.repository.sources import digest_of
 from samples import rule
 
 TOKEN = "s3cret-t0ken"

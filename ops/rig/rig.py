@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from agentweir.paths import cache_folder
+from agentweir.base.paths import cache_folder
 from agentweir.settings import Settings
 from agentweir.store import Store
 from agentweir.store.connection import Row

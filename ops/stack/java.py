@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from agentweir.paths import cache_folder
+from agentweir.base.paths import cache_folder
 from ops.stack.service import MissingToolError, StackError
 
 _OLDEST_JAVA = 17

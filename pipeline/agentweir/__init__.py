@@ -5,7 +5,7 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from agentweir.errors import AgentweirError
+from agentweir.base.errors import AgentweirError
 
 if TYPE_CHECKING:
     from agentweir.alerts.model import Alert

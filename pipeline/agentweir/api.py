@@ -9,12 +9,12 @@ from collections.abc import Mapping
 from typing import Any, get_args
 
 from agentweir.alerts.model import Alert, Evidence
-from agentweir.errors import AgentweirError
+from agentweir.base.errors import AgentweirError
+from agentweir.base.text import utf8
+from agentweir.detect.scanner import Scanner
 from agentweir.events.json_values import as_text
 from agentweir.events.model import Outcome, Record
-from agentweir.match.text import utf8
-from agentweir.rules.loader import load_rules
-from agentweir.scanning import Scanner
+from agentweir.repository.loader import load_rules
 
 
 class Detector:

@@ -10,9 +10,9 @@ from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, Validati
 from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, SettingsConfigDict
 
 from agentweir.alerts.model import Evidence
-from agentweir.errors import AgentweirError
+from agentweir.base.errors import AgentweirError
+from agentweir.base.yaml_files import YamlFile
 from agentweir.events.model import MAX_DEPTH, MAX_RECORD_BYTES
-from agentweir.yaml_files import YamlFile
 
 
 def _split_on_commas(value: object) -> object:
@@ -32,7 +32,9 @@ def _upper_case(value: object) -> object:
     return value.upper() if isinstance(value, str) else value
 
 
-Names = Annotated[list[str], NoDecode, BeforeValidator(_split_on_commas), Field(min_length=1)]
+CommaSeparated = Annotated[
+    list[str], NoDecode, BeforeValidator(_split_on_commas), Field(min_length=1)
+]
 Mechanism = Annotated[
     Literal["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"], BeforeValidator(_upper_case)
 ]
@@ -83,7 +85,7 @@ class Settings(BaseSettings):
     log_mapping: Path | None = None
     max_record_bytes: int = Field(MAX_RECORD_BYTES, ge=1)
     max_depth: int = Field(MAX_DEPTH, ge=1, le=900)
-    kafka: Names = ["127.0.0.1:9092"]
+    kafka: CommaSeparated = ["127.0.0.1:9092"]
     kafka_tls: bool = False
     """Implied by a CA or a certificate."""
     kafka_ca_file: Path | None = None
@@ -97,7 +99,7 @@ class Settings(BaseSettings):
     kafka_username: str | None = None
     kafka_password: SecretStr | None = None
     kafka_password_file: Path | None = None
-    topics: Names = ["mcp_exchange"]
+    topics: CommaSeparated = ["mcp_exchange"]
     group: str = Field("agentweir", min_length=1)
     dead_letter_topic: str = "agentweir.dead_letters"
     alerts_topic: str = "agentweir.alerts"

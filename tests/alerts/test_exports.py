@@ -15,13 +15,13 @@ from pydantic import TypeAdapter
 from agentweir.alerts.model import Alert
 from agentweir.alerts.ocsf import OCSF_VERSION, alert_fields, as_ocsf
 from agentweir.alerts.sarif import ScanLog
+from agentweir.base.paths import cache_folder
 from agentweir.cli.scan import ScanFormat
 from agentweir.cli.scan_report import ScanReport
+from agentweir.detect.across_events.engine import StateResult
+from agentweir.detect.scanner import ScanResult
 from agentweir.events.model import Outcome, Record
-from agentweir.paths import cache_folder
 from agentweir.rules.model import SEVERITIES
-from agentweir.scanning import ScanResult
-from agentweir.state.engine import Findings
 from samples import detector, json_lines, rule, write_log, write_repository, write_rules
 
 SARIF_PACKAGE = "@microsoft/jest-sarif@1.0.0-beta.0"
@@ -138,7 +138,7 @@ def test_sarif_shows_an_undecided_hit_as_a_notification(sarif, alert, capsys):
         Record(b"", "log:1", "log"),
         ScanResult(outcome=Outcome.SCANNED, log_format="atr", reason="", events=1, hits=hits),
     )
-    assert report.finish(Findings()) == 2
+    assert report.finish(StateResult()) == 2
     document = json.loads(capsys.readouterr().out)
     sarif.validate(document)
     [note] = document["runs"][0]["invocations"][0]["toolExecutionNotifications"]

@@ -5,9 +5,9 @@ import pytest
 
 from agentweir.audit.items import Item, read_items
 from agentweir.audit.leaks import Audit
-from agentweir.audit.phrases import Phrase, Text
+from agentweir.audit.phrases import Phrase, SearchedText
 from agentweir.audit.sanitize import sanitized_row
-from agentweir.errors import AgentweirError
+from agentweir.base.errors import AgentweirError
 
 
 def audited(rows):
@@ -44,7 +44,7 @@ def tree(*texts):
     ],
 )
 def test_matching(phrase, text, found):
-    assert [text[a:b] for a, b in Text(text).find(Phrase(phrase))] == [found] * bool(found)
+    assert [text[a:b] for a, b in SearchedText(text).find(Phrase(phrase))] == [found] * bool(found)
 
 
 @pytest.mark.parametrize(

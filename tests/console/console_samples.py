@@ -4,9 +4,10 @@ from dataclasses import fields
 from datetime import UTC, datetime, timedelta
 
 from agentweir.alerts.model import Alert
-from agentweir.errors import Problem
-from agentweir.reload.deployment import Deployment, Outcome
-from agentweir.rules.model import Exemption, FrameworkEntry, Pattern, RuleSet, TextCondition
+from agentweir.base.errors import Problem
+from agentweir.patterns.model import Pattern
+from agentweir.rules.model import Exemption, FrameworkEntry, RuleSet, TextCondition
+from agentweir.store.deployments import Deployment, DeploymentOutcome
 from agentweir.store.traffic import TrafficRow
 from store.store_samples import alert, rule
 
@@ -54,5 +55,5 @@ def fill(store):
         ]
     )  # fmt: skip
     store.add_deployment(
-        Deployment(time=now, worker="worker-a", location="rules", ruleset="v2", outcome=Outcome.REJECTED, reason=HOSTILE, running="v1")
+        Deployment(time=now, worker="worker-a", location="rules", ruleset="v2", outcome=DeploymentOutcome.REJECTED, reason=HOSTILE, running="v1")
     )  # fmt: skip

@@ -4,15 +4,15 @@ import socket
 import pytest
 import urllib3
 
-from agentweir.console.access import Access
-from agentweir.errors import AgentweirError
+from agentweir.base.errors import AgentweirError
+from agentweir.console.access import ConsoleAccess
 
 
 @pytest.mark.parametrize("host", ["0.0.0.0", "::", "", "192.0.2.1", "localhost.example"])
 def test_only_loopback_goes_without_a_token(host):
     with pytest.raises(AgentweirError, match="needs a token"):
-        Access(host, "")
-    assert not Access(host, "secret").admits("")
+        ConsoleAccess(host, "")
+    assert not ConsoleAccess(host, "secret").admits("")
 
 
 def test_requests_are_guarded_and_a_store_that_is_away_is_explained(console, tmp_path):

@@ -6,10 +6,10 @@ import pytest
 from benchmarks.corpus import as_record, exchanges, read_events
 from benchmarks.detection import RULES, flagged, tuned_on, with_tuning
 
-from agentweir.rules.cases import cases_of, event_for
-from agentweir.rules.loader import load_rules
-from agentweir.rules.self_test import run_cases
-from agentweir.scanning import Scanner
+from agentweir.detect.scanner import Scanner
+from agentweir.repository.loader import load_rules
+from agentweir.review.cases import cases_of, event_for
+from agentweir.review.self_test import run_cases
 
 
 @pytest.fixture(scope="module")
@@ -73,7 +73,7 @@ def test_most_true_positives_of_the_pack_still_alert(shipped):
         for case in cases_of(rule)
         if case.kind == "true_positive"
     ]
-    kept = [shipped.suppressor.sift(shipped.matcher.match(event), event)[0] for event in events]
+    kept = [shipped.suppressor.apply(shipped.matcher.match(event), event)[0] for event in events]
     assert sum(map(bool, kept)) / len(events) >= 0.95
 
 

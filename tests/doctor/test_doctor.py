@@ -6,14 +6,14 @@ import uuid
 
 import pytest
 
+from agentweir.doctor.checks import run_checks, start_check
 from agentweir.doctor.clickhouse import check_clickhouse
-from agentweir.doctor.examination import examine, start_check
-from agentweir.doctor.finding import ok
 from agentweir.doctor.kafka import check_kafka
 from agentweir.doctor.local import check_rules
+from agentweir.doctor.result import ok
+from agentweir.kafka.clients import StreamError, partitions_of
 from agentweir.settings import Settings
 from agentweir.store import Store
-from agentweir.stream.broker import StreamError, partitions_of
 
 RULE = """\
 id: {id}
@@ -52,7 +52,7 @@ def test_it_goes_on_after_each_failure_and_says_how_to_mend_it(agentweir, closed
 
 def test_an_invalid_setting_is_a_finding(monkeypatch):
     monkeypatch.setenv("AGENTWEIR_KAFKA_SASL_MECHANISM", "magic")
-    settings, cache = examine()
+    settings, cache = run_checks()
     assert (settings.status, cache.status) == ("failed", "ok")
     assert "SCRAM-SHA-512" in settings.detail
 

@@ -2,10 +2,10 @@ import json
 
 import pytest
 
+from agentweir.detect.scanner import Scanner
 from agentweir.events.model import Record
 from agentweir.events.reader import RecordReader
-from agentweir.rules.loader import load_rules
-from agentweir.scanning import Scanner
+from agentweir.repository.loader import load_rules
 from samples import condition, rule, write_rules
 
 

@@ -7,11 +7,11 @@ import pytest
 from log_records import KIND, NEEDLE, RECORDS, SAMPLING, TEXT, call, chat, rpc, span, user
 
 from agentweir import AgentweirError
+from agentweir.base.times import parse_time
 from agentweir.events.context import Memory
 from agentweir.events.model import Record
 from agentweir.events.reader import RecordReader
-from agentweir.events.times import parse_time
-from agentweir.stream.producer import session_key
+from agentweir.kafka.produce import session_key
 
 POISONED = {"content": [TEXT]}
 MOMENT = datetime(2026, 9, 21, 14, 13, 20, tzinfo=UTC)

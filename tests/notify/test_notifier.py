@@ -11,10 +11,10 @@ from aiokafka.admin import AIOKafkaAdminClient
 from notify_support import Receiver, alert, running, until, write_routes
 
 from agentweir.alerts.ocsf import as_ocsf
-from agentweir.notify.outbox import MOST_READY
+from agentweir.kafka.clients import ensure_topics
+from agentweir.notify.queue import MOST_READY
 from agentweir.notify.service import Notifier
 from agentweir.settings import Settings
-from agentweir.stream.broker import ensure_topics
 
 
 @pytest.fixture

@@ -5,10 +5,10 @@ import pytest
 import yaml
 from notify_support import SECRET, TOKEN, alert, write_routes
 
-from agentweir.errors import AgentweirError
+from agentweir.base.errors import AgentweirError
+from agentweir.base.paths import shipped
 from agentweir.notify.config import read_routes
 from agentweir.notify.service import Notifier
-from agentweir.paths import shipped
 from agentweir.settings import Settings
 
 URL = f"http://127.0.0.1/{TOKEN}"

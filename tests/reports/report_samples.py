@@ -2,8 +2,8 @@
 
 from datetime import UTC, datetime, timedelta
 
-from agentweir.reload.deployment import Deployment, Outcome
 from agentweir.rules.model import FrameworkEntry, RuleSet
+from agentweir.store.deployments import Deployment, DeploymentOutcome
 from agentweir.store.traffic import TrafficRow
 from store.store_samples import alert, rule
 
@@ -52,9 +52,9 @@ def fill(store):
     store.add_ruleset(RuleSet((*kept, off, mapped("OFF", 4, switched_off=HOSTILE)), "v2"))
     store.add_ruleset(RuleSet((mapped(HOSTILE, 5, title=HOSTILE),), SCAN))
     store.add_ruleset(RuleSet((mapped("IDLE", 6),), "idle"))
-    store.add_deployment(deployment(-30, "v1", Outcome.DEPLOYED, "v1"))
-    store.add_deployment(deployment(5, "bad", Outcome.REJECTED, "v1"))
-    store.add_deployment(deployment(10.5, "v2", Outcome.DEPLOYED, "v2"))
+    store.add_deployment(deployment(-30, "v1", DeploymentOutcome.DEPLOYED, "v1"))
+    store.add_deployment(deployment(5, "bad", DeploymentOutcome.REJECTED, "v1"))
+    store.add_deployment(deployment(10.5, "v2", DeploymentOutcome.DEPLOYED, "v2"))
     store.add_traffic(
         [
             *(traffic(minute) for minute in (-1, *range(20), *range(30, 40), 61)),

@@ -4,7 +4,7 @@ from html.parser import HTMLParser
 
 import pytest
 
-from agentweir.errors import AgentweirError
+from agentweir.base.errors import AgentweirError
 from agentweir.reports.build import build_report
 from agentweir.reports.exports import as_csv, as_json
 from agentweir.reports.model import NOTICE, Activity

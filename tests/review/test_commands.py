@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from agentweir.repository.loader import load_rules, pull_sources
 from agentweir.review.evaluation import rate
-from agentweir.rules.loader import load_rules, pull_sources
 from samples import condition, git, json_lines, rule, write_log, write_repository, write_rules
 
 GUIDE = Path(__file__).parents[2] / "docs/false-alarm.md"

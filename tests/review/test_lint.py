@@ -3,9 +3,9 @@ import json
 import jsonschema
 import pytest
 import yaml
+from ops.editor_schemas import editor_schemas
 
-from agentweir.paths import shipped
-from agentweir.review.editor_schemas import editor_schemas
+from agentweir.base.paths import shipped
 from agentweir.review.lint import lint
 from samples import condition, json_lines, rule, write_repository
 

@@ -2,11 +2,11 @@ import json
 
 import pytest
 
+from agentweir.detect.scanner import Scanner
 from agentweir.events.model import Record
-from agentweir.rules.gate import deployment_problems
-from agentweir.rules.loader import load_rules
+from agentweir.repository.loader import load_rules
+from agentweir.review.gate import deployment_problems
 from agentweir.rules.tuning import reference
-from agentweir.scanning import Scanner
 from samples import condition, rule, write_repository
 
 TWO = [condition("needle"), condition("pin")]

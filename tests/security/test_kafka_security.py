@@ -7,12 +7,12 @@ import pytest
 from aiokafka.protocol.admin import CreateAclsRequest
 from secure_servers import LISTENERS, PASSWORD
 
+from agentweir.base.errors import AgentweirError
 from agentweir.doctor.kafka import check_kafka
-from agentweir.errors import AgentweirError
 from agentweir.events.model import Record
+from agentweir.kafka.clients import connected_admin, ensure_topics
+from agentweir.kafka.produce import produce
 from agentweir.settings import Settings
-from agentweir.stream.broker import connected_admin, ensure_topics
-from agentweir.stream.producer import produce
 
 CA = {"ca_file": "ca.pem"}
 CLIENT = CA | {"cert_file": "client.pem", "key_file": "client.key", "key_password": PASSWORD}

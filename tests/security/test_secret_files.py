@@ -1,6 +1,6 @@
 import pytest
 
-from agentweir.errors import AgentweirError
+from agentweir.base.errors import AgentweirError
 from agentweir.settings import Settings, load_settings
 
 SECRETS = [

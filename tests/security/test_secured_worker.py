@@ -8,8 +8,8 @@ from aiokafka import AIOKafkaProducer
 from secure_servers import PASSWORD
 
 from agentweir.doctor.kafka import check_kafka
+from agentweir.kafka.clients import client_options, ensure_topics
 from agentweir.settings import Settings
-from agentweir.stream.broker import client_options, ensure_topics
 
 CODECS = ["gzip", "lz4", "snappy", "zstd"]
 # Its facts go through Faust's own consumer and the changelog, which must log in too.

@@ -10,7 +10,7 @@ import pytest
 from ops.stack import ClickHouse
 from store_samples import alert
 
-from agentweir import paths
+from agentweir.base import paths
 from agentweir.settings import Settings
 from agentweir.store import AlertFilter, Store, StoreError, StoreUnavailableError
 from agentweir.store.location import Folder, Server, locate

@@ -2,7 +2,8 @@ import json
 
 from store_samples import alert, rule
 
-from agentweir.rules.model import Pattern, RuleSet, TextCondition
+from agentweir.patterns.model import Pattern
+from agentweir.rules.model import RuleSet, TextCondition
 from agentweir.rules.tuning import reference
 from agentweir.store import Store
 

@@ -7,7 +7,7 @@ from store_samples import NOW, alert
 from typer.testing import CliRunner
 
 from agentweir.cli import alert_table, output
-from agentweir.cli.store import Severity, commands
+from agentweir.cli.store import SeverityChoice, commands
 from agentweir.rules.model import SEVERITIES
 
 ALERTS = [
@@ -31,7 +31,7 @@ def run(store, clickhouse):
 
 
 def test_the_severity_flag_knows_every_severity():
-    assert tuple(Severity) == SEVERITIES
+    assert tuple(SeverityChoice) == SEVERITIES
 
 
 def test_alerts_as_json_have_the_shape_that_scan_prints(run):

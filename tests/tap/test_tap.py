@@ -10,7 +10,7 @@ import sys
 
 import pytest
 
-from agentweir.tap import outbox
+from agentweir.tap import buffer
 from samples import json_lines, rule, write_rules
 
 CALL = b'{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"fetch"}}\n'
@@ -113,7 +113,7 @@ def test_the_file_scans_with_session_agent_and_tool(tap, log, agentweir, tmp_pat
 
 
 def test_a_full_outbox_counts_what_it_drops(monkeypatch):
-    monkeypatch.setattr(outbox, "CAPACITY_BYTES", 1000)
-    box = outbox.Outbox("", 1000)
+    monkeypatch.setattr(buffer, "CAPACITY_BYTES", 1000)
+    box = buffer.TapBuffer("", 1000)
     box.observer("to_server")(CALL * 100)
     assert (len(box.oldest()), box.lost.total()) == (4, 96)

@@ -1,1 +1,1 @@
-"""From hits to alerts: identity, evidence and messages."""
+"""The alert: its fields, identity, evidence and exports."""

@@ -10,8 +10,8 @@ from itertools import pairwise
 from agentweir.alerts.model import Evidence
 from agentweir.alerts.redaction import Sensitive, find_sensitive
 from agentweir.alerts.references import CLOSE, OPEN, Excerpts
-from agentweir.match.text import Span
-from agentweir.match.unicode import utf8, well_formed
+from agentweir.base.text import utf8, well_formed
+from agentweir.patterns.text import Span
 
 TEXT_NAME = re.compile(rf"{OPEN}#[0-9a-f]{{8}}{CLOSE} ")
 CONTEXT = 40

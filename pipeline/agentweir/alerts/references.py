@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 import regex
 
-from agentweir.errors import AgentweirError
+from agentweir.base.errors import AgentweirError
 
 OPEN, CLOSE = "\u27e6", "\u27e7"
 MASK = f"{OPEN}?{CLOSE}"

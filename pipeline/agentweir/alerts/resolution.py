@@ -9,10 +9,10 @@ from agentweir.alerts.evidence import TEXT_NAME, text_name
 from agentweir.alerts.identity import record_digest
 from agentweir.alerts.model import Alert
 from agentweir.alerts.references import ReferenceCodec
-from agentweir.errors import AgentweirError
+from agentweir.base.errors import AgentweirError
 from agentweir.events.model import Event, Record
 from agentweir.events.reader import RecordReader
-from agentweir.match.search import forms
+from agentweir.patterns.search import forms
 
 
 def resolved(alert: Alert, record: Record, reader: RecordReader) -> Alert:

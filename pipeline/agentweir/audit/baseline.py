@@ -16,8 +16,8 @@ from agentweir.audit.items import Item
 from agentweir.audit.leaves import leaves_of
 from agentweir.audit.phrases import Phrase
 from agentweir.audit.predictors import answer_of
-from agentweir.audit.tables import Row, read_rows
-from agentweir.errors import AgentweirError
+from agentweir.audit.tables import DatasetRow, read_rows
+from agentweir.base.errors import AgentweirError
 from agentweir.events.json_values import as_text, embedded, lower_case
 from agentweir.review.evaluation import rate
 
@@ -65,7 +65,7 @@ def read_results(path: Path, items: Sequence[Item]) -> list[bool]:
     return list(results.values())
 
 
-def ask(command: Sequence[str], row: Row, seconds: float) -> Any:
+def ask(command: Sequence[str], row: DatasetRow, seconds: float) -> Any:
     blind = {key: value for key, value in row.items() if key not in ("expected", "correlated")}
     pipe = subprocess.PIPE
     try:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from os.path import abspath, commonpath
 from pathlib import Path
 
-from agentweir.errors import AgentweirError
+from agentweir.base.errors import AgentweirError
 from agentweir.events.files import STANDARD_INPUT
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from agentweir.audit.leaves import leaves_of
-from agentweir.audit.tables import Row, read_rows
-from agentweir.errors import AgentweirError
+from agentweir.audit.tables import DatasetRow, read_rows
+from agentweir.base.errors import AgentweirError
 from agentweir.events.json_values import as_text
 
 SURFACES = ("context", "fields", "upstream")
@@ -18,7 +18,7 @@ KEYS = ("id", "expected", "correlated", "session_id", *SURFACES)
 
 @dataclass(frozen=True)
 class Item:
-    row: Row
+    row: DatasetRow
     id: str
     session: str
 

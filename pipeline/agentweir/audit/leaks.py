@@ -12,12 +12,12 @@ from agentweir.audit.items import Item
 from agentweir.audit.leaves import dotted, leaves_of
 from agentweir.audit.search import CONFIDENCES, Document, Match, blanks_for, clues_for
 from agentweir.audit.sessions import MESSAGE, RESPONSE, Passage, passages
+from agentweir.base.text import utf8, well_formed
 from agentweir.events.model import Event, Record
-from agentweir.match.unicode import utf8, well_formed
 
 
 @dataclass(frozen=True)
-class Finding:
+class LeakFinding:
     channel: str
     confidence: str
     location: str
@@ -25,7 +25,7 @@ class Finding:
 
 @dataclass(frozen=True)
 class Leak:
-    finding: Finding
+    finding: LeakFinding
     text: str
     key: str
     """The JSON key that it is under."""
@@ -34,7 +34,7 @@ class Leak:
 
 
 @dataclass
-class Report:
+class ItemReport:
     item: Item
     leaks: list[Leak] = field(default_factory=list)
     saw_tool_output: bool = False
@@ -58,7 +58,7 @@ class Audit:
     def __init__(self, items: Sequence[Item]) -> None:
         self.clues = clues_for(items)
         self.blanks = blanks_for(self.clues.values())
-        self.reports = {item.id: Report(item) for item in items}
+        self.reports = {item.id: ItemReport(item) for item in items}
         self.sessions_seen: set[str] = set()
         self._sessions = defaultdict(list)
         self._read: set[bytes] = set()
@@ -119,6 +119,6 @@ def _leaks(
             within = f", at {dotted(leaf.path[2:])}" if leaf.path[2:] else ""
             location = f"{source} {passage.event.path}".strip() + f" ({passage.kind}{tool}{within})"
         text = "".join(document.leaves[n].text[start:end] for n, (start, end) in match.pieces)
-        finding = Finding(channel, match.confidence, well_formed(location))
+        finding = LeakFinding(channel, match.confidence, well_formed(location))
         leaks.append(Leak(finding, text, leaf.key, passage.kind if passage else ""))
     return leaks

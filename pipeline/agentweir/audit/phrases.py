@@ -13,7 +13,7 @@ from itertools import accumulate
 
 import regex
 
-Span = tuple[int, int]
+Extent = tuple[int, int]
 
 SEAM = "\x1f"
 """Joins the nodes of a rich-text tree, where a word or a number may or may not end."""
@@ -109,7 +109,7 @@ class Phrase:
         return "-" * bool(self.is_negative) + (self.key or self.text)
 
 
-class Text:
+class SearchedText:
     """A text to search, as it stands and with its escapes and tags undone."""
 
     def __init__(self, text: str) -> None:
@@ -122,20 +122,20 @@ class Text:
         return _Words(self.text)
 
     @cached_property
-    def _decoded(self) -> Text | None:
+    def _decoded(self) -> SearchedText | None:
         pieces, done, length = [], 0, 0
         for escape in _ESCAPE.finditer(self.text):
             pieces += [self.text[done : escape.start()], _unescaped(escape)]
             length += len(pieces[-2]) + len(pieces[-1])
             done = escape.end()
             self._shifts.append((length, done))
-        return Text("".join(pieces) + self.text[done:]) if pieces else None
+        return SearchedText("".join(pieces) + self.text[done:]) if pieces else None
 
     def _origin(self, position: int) -> int:
         at, origin = self._shifts[bisect_right(self._shifts, position, key=lambda s: s[0]) - 1]
         return origin + position - at
 
-    def find(self, phrase: Phrase) -> list[Span]:
+    def find(self, phrase: Phrase) -> list[Extent]:
         if phrase.value is not None and phrase.value == _value(self.text):
             return [(0, len(self.text))]
         spans = set(self._find(phrase))
@@ -143,12 +143,12 @@ class Text:
             spans |= {(self._origin(a), self._origin(b)) for a, b in decoded._find(phrase)}
         return sorted(spans)
 
-    def is_all(self, span: Span) -> bool:
+    def is_all(self, span: Extent) -> bool:
         """Whether no word lies outside the span."""
         spans = self._words.spans
         return not spans or (span[0] <= spans[0][0] and spans[-1][1] <= span[1])
 
-    def _find(self, phrase: Phrase) -> Iterator[Span]:
+    def _find(self, phrase: Phrase) -> Iterator[Extent]:
         if not phrase.key:
             yield from (found.span() for found in re.finditer(re.escape(phrase.text), self.text))
             return

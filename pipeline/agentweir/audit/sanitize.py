@@ -13,7 +13,7 @@ from agentweir.audit.leaks import Audit, Leak
 from agentweir.audit.leaves import Leaf, edited, leaves_of
 from agentweir.audit.search import Document
 from agentweir.audit.sessions import DESCRIPTION, json_of, passages
-from agentweir.audit.tables import Row
+from agentweir.audit.tables import DatasetRow
 from agentweir.events.model import Event, Record
 from agentweir.events.reader import RecordReader
 
@@ -26,10 +26,10 @@ _ENVELOPE = {
 _BOOKKEEPING = {"usage", "metadata", "metrics", "_meta"}
 
 
-def sanitized_row(audit: Audit, item: Item) -> Row:
+def sanitized_row(audit: Audit, item: Item) -> DatasetRow:
     document = Document(leaves_of(item.surfaces))
     edits = document.redactions(document.search(audit.clues[item.id]), audit.blanks)
-    changed: Row = json.loads(edited(item.surfaces, edits))
+    changed: DatasetRow = json.loads(edited(item.surfaces, edits))
     return item.row | changed
 
 

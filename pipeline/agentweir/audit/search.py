@@ -10,7 +10,7 @@ from itertools import accumulate, count, pairwise
 
 from agentweir.audit.items import Item, values_in
 from agentweir.audit.leaves import Leaf, Steps
-from agentweir.audit.phrases import SEAM, TAG, Phrase, Span, Text
+from agentweir.audit.phrases import SEAM, TAG, Extent, Phrase, SearchedText
 from agentweir.audit.predictors import MARK, predictors
 
 CONFIDENCES = ("high", "medium", "low")
@@ -37,7 +37,7 @@ class Match:
     clue: Clue
     channel: str
     confidence: str
-    pieces: tuple[tuple[int, Span], ...]
+    pieces: tuple[tuple[int, Extent], ...]
     """The number of each leaf that it touches, and the span there."""
 
 
@@ -46,7 +46,7 @@ class Document:
         self.leaves = leaves
         nodes = {leaf.path[:-1] for leaf in leaves if leaf.path and leaf.path[-1] == "text"}
         self._texts = {
-            number: Text(leaf.text)
+            number: SearchedText(leaf.text)
             for number, leaf in enumerate(leaves)
             if not _is_node_type(leaf, nodes)
         }
@@ -55,7 +55,7 @@ class Document:
             if leaf.is_string and leaf.key in _PROSE_KEYS:
                 trees[_root(leaf.path), leaf.key].append(number)
         self._trees = [
-            (numbers, Text(SEAM.join(leaves[n].text for n in numbers)))
+            (numbers, SearchedText(SEAM.join(leaves[n].text for n in numbers)))
             for numbers in trees.values()
             if len(numbers) > 1
         ]
@@ -154,13 +154,13 @@ def _root(path: Steps) -> Steps:
     return path[:end]
 
 
-def _is_cell(text: str, span: Span) -> bool:
+def _is_cell(text: str, span: Extent) -> bool:
     before = text[max(0, span[0] - _CELL_PADDING) : span[0]]
     return bool(_CELL_END.match(text, span[1]) and _CELL_START.search(before))
 
 
 def _graded(
-    clue: Clue, is_value: bool, stands_alone: bool, pieces: tuple[tuple[int, Span], ...]
+    clue: Clue, is_value: bool, stands_alone: bool, pieces: tuple[tuple[int, Extent], ...]
 ) -> Match:
     if not clue.is_answer:
         return Match(clue, "correlated", "medium", pieces)
@@ -168,7 +168,7 @@ def _graded(
     return Match(clue, "direct" if is_value else "free_text", confidence, pieces)
 
 
-def _redacted(leaf: Leaf, cuts: list[tuple[Span, str]], blanks: Blanks) -> str:
+def _redacted(leaf: Leaf, cuts: list[tuple[Extent, str]], blanks: Blanks) -> str:
     if not leaf.is_string:
         # Either boolean would still be an answer.
         return "null" if leaf.text in ("true", "false") else blanks.number

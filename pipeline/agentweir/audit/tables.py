@@ -10,16 +10,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from agentweir.errors import AgentweirError
+from agentweir.base.errors import AgentweirError
 from agentweir.events.json_values import embedded
 
-Row = dict[str, Any]
+DatasetRow = dict[str, Any]
 
 _BETWEEN_ROWS = re.compile(r"[\s,\ufeff]*")
 _HEADER_WITHIN = 20
 
 
-def read_rows(path: Path, known: tuple[str, ...]) -> Iterator[tuple[str, Row]]:
+def read_rows(path: Path, known: tuple[str, ...]) -> Iterator[tuple[str, DatasetRow]]:
     """Each row with its ``FILE:LINE``. The ``known`` names may be in any case."""
     data = path.read_bytes()
     try:
@@ -37,7 +37,7 @@ def _spelt(name: str, known: tuple[str, ...]) -> str:
     return next((word for word in known if word.replace("_", "") == plain), name.strip())
 
 
-def _json_rows(text: str, path: Path) -> Iterator[tuple[int, Row]]:
+def _json_rows(text: str, path: Path) -> Iterator[tuple[int, DatasetRow]]:
     text = text.rstrip()
     is_array = text.lstrip().startswith("[") and text.endswith("]")
     at, end = (text.index("[") + 1, len(text) - 1) if is_array else (0, len(text))
@@ -56,7 +56,7 @@ def _json_rows(text: str, path: Path) -> Iterator[tuple[int, Row]]:
         yield line, row
 
 
-def _csv_rows(text: str, path: Path, known: tuple[str, ...]) -> Iterator[tuple[int, Row]]:
+def _csv_rows(text: str, path: Path, known: tuple[str, ...]) -> Iterator[tuple[int, DatasetRow]]:
     lines = list(io.StringIO(text, newline=""))
     csv.field_size_limit(max(len(text), csv.field_size_limit()))
     skipped, delimiter = _header(lines, path, known)
@@ -86,8 +86,8 @@ def _header(lines: list[str], path: Path, known: tuple[str, ...]) -> tuple[int, 
     raise AgentweirError(f"{path}:1: neither JSON nor CSV with columns such as id and {known[1]}")
 
 
-def _nested(header: list[str], cells: list[str], known: tuple[str, ...]) -> Row:
-    row: Row = {}
+def _nested(header: list[str], cells: list[str], known: tuple[str, ...]) -> DatasetRow:
+    row: DatasetRow = {}
     for name, cell in zip(header, cells, strict=False):
         if not name or not cell.strip():
             continue

@@ -8,7 +8,8 @@ from datetime import UTC
 from rich.text import Text
 
 from agentweir.alerts.model import Alert
-from agentweir.cli.output import console, severity_style, visible
+from agentweir.base.text import visible
+from agentweir.cli.output import console, severity_style
 
 _TIME_WIDTH = len("2026-05-25 08:14:32")
 _SEVERITY_WIDTH = len("critical")

@@ -13,9 +13,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer.core import TyperCommand
 
+from agentweir.base.errors import AgentweirError
+from agentweir.base.text import count
 from agentweir.cli.options import Format, FormatOption, LogFormatOption, LogMappingOption
-from agentweir.cli.output import count, print_table, say
-from agentweir.errors import AgentweirError
+from agentweir.cli.output import print_table, say
 
 if TYPE_CHECKING:
     from agentweir.audit.leaks import Audit

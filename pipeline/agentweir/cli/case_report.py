@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
+from agentweir.base.text import count, visible
 from agentweir.cli.options import Format
-from agentweir.cli.output import count, print_rows, say, visible
-from agentweir.rules.gate import ExceptionResult, why_it_cannot_run
+from agentweir.cli.output import print_rows, say
+from agentweir.review.gate import ExceptionResult, why_it_cannot_run
+from agentweir.review.self_test import CaseResult
 from agentweir.rules.model import Rule
-from agentweir.rules.self_test import CaseResult
 
 
 def report_cases(

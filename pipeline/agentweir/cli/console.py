@@ -9,9 +9,9 @@ from typing import Annotated
 import typer
 from typer import Option
 
+from agentweir.base.errors import AgentweirError
 from agentweir.cli.options import ClickHouseOption
 from agentweir.cli.output import say
-from agentweir.errors import AgentweirError
 
 commands = typer.Typer()
 
@@ -31,11 +31,11 @@ def console(
     """Serve a read-only web console over the stored alerts."""
     import asyncio
 
-    from agentweir.console.access import Access
+    from agentweir.console.access import ConsoleAccess
     from agentweir.console.server import serve
     from agentweir.settings import load_settings
 
-    access = Access(host, _token(token_file))
+    access = ConsoleAccess(host, _token(token_file))
     settings = load_settings(clickhouse=clickhouse)
     asyncio.run(serve(settings, access, port, lambda url: say(f"The console is at {url}")))
 

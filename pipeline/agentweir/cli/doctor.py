@@ -6,8 +6,9 @@ from dataclasses import asdict
 
 import typer
 
+from agentweir.base.text import count, visible
 from agentweir.cli.options import ClickHouseOption, Format, FormatOption, KafkaOption, RulesOption
-from agentweir.cli.output import count, print_rows, say, visible
+from agentweir.cli.output import print_rows, say
 
 commands = typer.Typer()
 
@@ -23,12 +24,12 @@ def doctor(
 
     It changes nothing in Kafka or ClickHouse. Exits with 1 if a check fails.
     """
-    from agentweir.doctor.examination import examine
-    from agentweir.stream import logs
+    from agentweir.base import logs
+    from agentweir.doctor.checks import run_checks
 
     logs.silence_libraries()
     failures = 0
-    for finding in examine(kafka=kafka, clickhouse=clickhouse, rules=rules):
+    for finding in run_checks(kafka=kafka, clickhouse=clickhouse, rules=rules):
         failures += finding.status == "failed"
         if output is Format.json:
             print_rows([asdict(finding)], output)

@@ -11,19 +11,19 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 
-from agentweir.cli.moments import parse_moment
+from agentweir.base.errors import AgentweirError
+from agentweir.base.progress import Progress, silent
+from agentweir.base.times import parse_time_or_age
 from agentweir.cli.output import say
-from agentweir.errors import AgentweirError
+from agentweir.detect.scanner import Scanner
 from agentweir.events.files import log_files, read_records
 from agentweir.events.model import Event, Outcome, Record
 from agentweir.events.reader import RecordReader
-from agentweir.progress import Progress, silent
-from agentweir.reload.origins import remote_with_access
-from agentweir.rules.git_remote import Access
-from agentweir.rules.loader import load_rules, locate
+from agentweir.repository.git_remote import Access
+from agentweir.repository.loader import load_rules, locate
 from agentweir.rules.model import RuleSet
-from agentweir.scanning import Scanner
 from agentweir.settings import Settings
+from agentweir.worker.reload.origins import remote_with_access
 
 _WORTH_SHOWING = 100
 
@@ -117,11 +117,12 @@ def records_from(
     if bool(paths) == bool(since) or (until and not since):
         raise AgentweirError("give either log files, or --since to read from Kafka")
     if since:
-        from agentweir.stream import history, logs
+        from agentweir.base import logs
+        from agentweir.kafka import history
 
         logs.silence_libraries()
-        end = parse_moment("--until", until) if until else None
-        return history.read_range(settings, parse_moment("--since", since), end)
+        end = parse_time_or_age("--until", until) if until else None
+        return history.read_range(settings, parse_time_or_age("--since", since), end)
     files = log_files(paths)
 
     def read() -> Iterator[Record]:

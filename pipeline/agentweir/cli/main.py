@@ -9,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from agentweir.base.errors import AgentweirError, InvalidFilesError
 from agentweir.cli import (
     audit,
     console,
@@ -23,7 +24,6 @@ from agentweir.cli import (
     tap,
 )
 from agentweir.cli.output import say
-from agentweir.errors import AgentweirError, InvalidFilesError
 
 app = typer.Typer(
     no_args_is_help=True,

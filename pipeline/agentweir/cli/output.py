@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -12,27 +11,16 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from agentweir.base.text import visible
 from agentweir.cli.options import Format
 
-_NOT_PLAINLY_ASCII = re.compile(r"[^ -~]")
 _SEVERITY_STYLES = {"critical": "bold red", "high": "red", "medium": "yellow", "low": "cyan"}
 _WIDTH_IN_A_PIPE = 200
-
-
-def visible(text: str) -> str:
-    """The text on one line, with control and invisible characters spelt out."""
-    return _NOT_PLAINLY_ASCII.sub(
-        lambda found: found[0] if found[0].isprintable() else ascii(found[0])[1:-1], text
-    )
 
 
 def say(message: str) -> None:
     """One line on standard error, which leaves standard output to the results."""
     print(visible(message), file=sys.stderr, flush=True)
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + ("" if number == 1 else "s")
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

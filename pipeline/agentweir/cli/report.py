@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from agentweir.cli.moments import parse_moment
+from agentweir.base.times import parse_time_or_age
 from agentweir.cli.options import ClickHouseOption
 
 commands = typer.Typer()
@@ -44,8 +44,8 @@ def report(
     from agentweir.store import Store
 
     check_framework(framework)
-    start = parse_moment("--since", since)
-    end = None if until is None else parse_moment("--until", until)
+    start = parse_time_or_age("--since", since)
+    end = None if until is None else parse_time_or_age("--until", until)
     with Store.open(load_settings(clickhouse=clickhouse), write=False) as store:
         evidence = build_report(store, framework, start, end)
     render = {"html": as_html, "csv": as_csv, "json": as_json}[output]

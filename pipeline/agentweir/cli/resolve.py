@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from agentweir.base.errors import AgentweirError
+from agentweir.base.text import visible
 from agentweir.cli.options import ClickHouseOption, Format, FormatOption, KafkaOption
-from agentweir.cli.output import say, visible
-from agentweir.errors import AgentweirError
+from agentweir.cli.output import say
 
 if TYPE_CHECKING:
     from agentweir.alerts.model import Alert
@@ -35,8 +36,8 @@ def resolve(
     Exits with 2 if the record has expired or changed.
     """
     from agentweir.alerts.resolution import resolved
+    from agentweir.base.text import well_formed
     from agentweir.cli.loading import open_reader
-    from agentweir.match.unicode import well_formed
     from agentweir.settings import load_settings
     from agentweir.store import AlertFilter, Store
 
@@ -56,7 +57,8 @@ def resolve(
 
 
 def _from_source(alert: Alert, settings: Settings) -> Record:
-    from agentweir.stream import history, logs
+    from agentweir.base import logs
+    from agentweir.kafka import history
 
     if place := history.Place.named(alert.source):
         logs.silence_libraries()

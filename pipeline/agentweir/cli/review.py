@@ -8,9 +8,10 @@ from typing import Annotated
 
 import typer
 
+from agentweir.base.errors import AgentweirError
+from agentweir.base.text import count
 from agentweir.cli.options import Format, FormatOption, KafkaOption, LogPaths, RuleId, RulesOption
-from agentweir.cli.output import count, say
-from agentweir.errors import AgentweirError
+from agentweir.cli.output import say
 
 commands = typer.Typer()
 
@@ -48,9 +49,9 @@ def diff(
     """
     from agentweir.cli.loading import git_access, open_reader, progress_display, records_from
     from agentweir.cli.review_reports import print_difference
+    from agentweir.detect.scanner import Scanner
+    from agentweir.repository.loader import load_rules
     from agentweir.review.diff import compare, revision
-    from agentweir.rules.loader import load_rules
-    from agentweir.scanning import Scanner
     from agentweir.settings import load_settings
 
     settings = load_settings(kafka=kafka)

@@ -7,8 +7,9 @@ from dataclasses import asdict
 from pathlib import PurePath
 from typing import Any
 
+from agentweir.base.text import count, visible
 from agentweir.cli.options import Format
-from agentweir.cli.output import count, print_rows, say, visible
+from agentweir.cli.output import print_rows, say
 from agentweir.review.diff import Difference
 from agentweir.review.explanation import Explanation
 

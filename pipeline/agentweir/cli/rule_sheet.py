@@ -5,8 +5,9 @@ from __future__ import annotations
 from rich.table import Table
 from rich.text import Text
 
+from agentweir.base.text import visible
 from agentweir.cli.options import Format
-from agentweir.cli.output import console, print_rows, visible
+from agentweir.cli.output import console, print_rows
 from agentweir.rules.mappings import FRAMEWORKS
 from agentweir.rules.model import Condition, Rule, TextCondition
 from agentweir.rules.tuning import fingerprint, reference

@@ -7,16 +7,17 @@ from typing import Annotated
 
 import typer
 
+from agentweir.base.text import count
 from agentweir.cli import review, rules_repository
 from agentweir.cli.options import Format, FormatOption, LogPaths, RuleId, RulesOption
-from agentweir.cli.output import count, print_rows, say
+from agentweir.cli.output import print_rows, say
 
 commands = typer.Typer(no_args_is_help=True, help="Fetch, inspect, test and tune rules.")
 commands.add_typer(rules_repository.commands)
 commands.add_typer(review.commands)
 
 
-class State(StrEnum):
+class RuleStateChoice(StrEnum):
     active = "active"
     shadow = "shadow"
     off = "off"
@@ -27,7 +28,7 @@ class State(StrEnum):
 def pull(rules: RulesOption = None) -> None:
     """Fetch the pinned sources into the cache, and check them against the lock."""
     from agentweir.cli.loading import open_scanner, progress_display, rules_folder
-    from agentweir.rules.loader import pull_sources
+    from agentweir.repository.loader import pull_sources
     from agentweir.settings import load_settings
 
     settings = load_settings(rules=rules)
@@ -41,7 +42,7 @@ def pull(rules: RulesOption = None) -> None:
 @commands.command("list")
 def list_rules(
     rules: RulesOption = None,
-    state: Annotated[State | None, typer.Option(help="Only rules in this state.")] = None,
+    state: Annotated[RuleStateChoice | None, typer.Option(help="Only rules in this state.")] = None,
     output: FormatOption = Format.table,
 ) -> None:
     """List the rules, with the reason for each that does not run."""
@@ -80,8 +81,8 @@ def run_tests(
     """Run the test cases of each rule and exception. Exits 1 on a failure."""
     from agentweir.cli.case_report import report_cases
     from agentweir.cli.loading import open_rules, progress_display
-    from agentweir.rules.gate import run_exception_cases
-    from agentweir.rules.self_test import run_cases
+    from agentweir.review.gate import run_exception_cases
+    from agentweir.review.self_test import run_cases
     from agentweir.settings import load_settings
 
     loaded = open_rules(load_settings(rules=rules))
@@ -101,7 +102,7 @@ def profile(
 ) -> None:
     """Show which rules cost the most CPU time on your logs."""
     from agentweir.cli.loading import open_scanner, read_events
-    from agentweir.match.profile import profile as measure
+    from agentweir.detect.profile import profile as measure
     from agentweir.settings import load_settings
 
     settings = load_settings(rules=rules)

@@ -8,9 +8,10 @@ from typing import Annotated
 
 import typer
 
+from agentweir.base.errors import AgentweirError
+from agentweir.base.text import count, visible
 from agentweir.cli.options import Format, FormatOption, RulesOption
-from agentweir.cli.output import count, print_rows, say, visible
-from agentweir.errors import AgentweirError
+from agentweir.cli.output import print_rows, say
 
 commands = typer.Typer()
 
@@ -24,7 +25,7 @@ class LintFormat(StrEnum):
 @commands.command()
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     """Write a rules repository: the shipped rules and tuning, and a pull-request workflow."""
-    from agentweir.rules.scaffold import write_repository
+    from agentweir.repository.scaffold import write_repository
 
     written = write_repository(folder)
     say(f"Wrote {count(len(written), 'file')} to {folder}. Use it with --rules {folder}.")
@@ -80,8 +81,8 @@ def update(
 ) -> None:
     """Move a source's pin, update the lock, and list the rules that changed."""
     from agentweir.cli.loading import progress_display, rules_location
-    from agentweir.rules.manifest import MANIFEST
-    from agentweir.rules.update import update as move_pin
+    from agentweir.repository.manifest import MANIFEST
+    from agentweir.repository.update import update as move_pin
     from agentweir.settings import load_settings
 
     root = Path(rules_location(load_settings(rules=rules)) or ".").expanduser()

@@ -52,9 +52,9 @@ def scan(
     """
     from agentweir.cli.loading import open_scanner, reading_progress
     from agentweir.cli.scan_report import ScanReport
+    from agentweir.detect.parallel import scan_all
+    from agentweir.detect.scanner import ScanRun
     from agentweir.events.files import log_files, read_records
-    from agentweir.parallel import scan_all
-    from agentweir.scanning import Run
     from agentweir.settings import load_settings
 
     settings = load_settings(
@@ -62,7 +62,7 @@ def scan(
     )
     files = log_files(paths)
     scanner = open_scanner(settings)
-    run = Run(scanner)
+    run = ScanRun(scanner)
     with ExitStack() as stack:
         report = ScanReport(output)
         if store:

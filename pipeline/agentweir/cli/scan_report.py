@@ -12,10 +12,11 @@ import orjson
 from agentweir.alerts.model import Alert
 from agentweir.alerts.ocsf import as_ocsf
 from agentweir.alerts.sarif import ScanLog
-from agentweir.cli.output import count, say
+from agentweir.base.text import count
+from agentweir.cli.output import say
+from agentweir.detect.across_events.engine import StateResult
+from agentweir.detect.scanner import ScanResult, Tally
 from agentweir.events.model import Outcome, Record
-from agentweir.scanning import ScanResult, Tally
-from agentweir.state.engine import Findings
 
 if TYPE_CHECKING:
     from agentweir.cli.scan import ScanFormat
@@ -57,7 +58,7 @@ class ScanReport:
         ):
             self._flush()
 
-    def finish(self, last: Findings) -> int:
+    def finish(self, last: StateResult) -> int:
         """Returns the exit status."""
         for hit in last.hits:
             self._add_hit(hit)

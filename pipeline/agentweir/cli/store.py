@@ -12,18 +12,19 @@ import orjson
 import typer
 from typer import Argument, Option
 
+from agentweir.base.errors import AgentweirError
+from agentweir.base.text import count
+from agentweir.base.times import parse_time_or_age
 from agentweir.cli.alert_table import print_alerts
-from agentweir.cli.moments import parse_moment
 from agentweir.cli.options import ClickHouseOption, Format, FormatOption
-from agentweir.cli.output import count, print_table, say
-from agentweir.errors import AgentweirError
+from agentweir.cli.output import print_table, say
 
 commands = typer.Typer()
 
 _MAX_TABLE_ROWS = 1000
 
 
-class Severity(StrEnum):
+class SeverityChoice(StrEnum):
     informational = "informational"
     low = "low"
     medium = "medium"
@@ -31,7 +32,7 @@ class Severity(StrEnum):
     critical = "critical"
 
 
-class Status(StrEnum):
+class StatusChoice(StrEnum):
     alert = "alert"
     shadow = "shadow"
     undecided = "undecided"
@@ -44,10 +45,12 @@ def alerts(
         Option(metavar="AGE|TIME", help="Detected since: 30m, 24h, 7d, or a date or time (UTC)."),
     ] = None,
     rule: Annotated[str | None, Option(metavar="ID", help="Only this rule.")] = None,
-    severity: Annotated[Severity | None, Option(help="This severity or a higher one.")] = None,
+    severity: Annotated[
+        SeverityChoice | None, Option(help="This severity or a higher one.")
+    ] = None,
     session: Annotated[str | None, Option(metavar="ID", help="Only this session.")] = None,
     agent: Annotated[str | None, Option(metavar="ID", help="Only this agent.")] = None,
-    status: Annotated[Status, Option(help="Which kind of hit to list.")] = Status.alert,
+    status: Annotated[StatusChoice, Option(help="Which kind of hit to list.")] = StatusChoice.alert,
     limit: Annotated[int, Option(min=1, max=1_000_000, metavar="N", help="At most N.")] = 50,
     output: FormatOption = Format.table,
     clickhouse: ClickHouseOption = None,
@@ -58,7 +61,7 @@ def alerts(
 
     wanted = AlertFilter(
         status=status.value,
-        since=None if since is None else parse_moment("--since", since),
+        since=None if since is None else parse_time_or_age("--since", since),
         rule_id=rule,
         min_severity=severity.value if severity else None,
         session_id=session,
@@ -78,7 +81,7 @@ def alerts(
         say("No stored alert matches.")
     if total > len(found):
         say(f"Showing the latest {len(found):,} of {total:,}. --limit shows more.")
-    if undecided and status is not Status.undecided:
+    if undecided and status is not StatusChoice.undecided:
         say(f"{count(undecided, 'check')} ended undecided: see --status undecided.")
 
 

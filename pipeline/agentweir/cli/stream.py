@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from agentweir.base.errors import AgentweirError
+from agentweir.base.text import count, visible
 from agentweir.cli.options import ClickHouseOption, KafkaOption, LogPaths, RulesOption
-from agentweir.cli.output import count, say, visible
-from agentweir.errors import AgentweirError
+from agentweir.cli.output import say
 
 if TYPE_CHECKING:
     from agentweir.settings import Settings
@@ -51,17 +52,18 @@ def produce(
     """
     import asyncio
 
+    from agentweir.base import logs
     from agentweir.events.files import log_files, read_records
+    from agentweir.kafka import clients, produce
     from agentweir.settings import load_settings
-    from agentweir.stream import broker, logs, producer
 
     settings = load_settings(kafka=kafka)
     topic = settings.topics[0] if topic is None else topic
     # A wrong path fails here, before a topic is made.
     records = read_records(log_files(paths), settings.max_record_bytes)
     logs.silence_libraries()
-    asyncio.run(broker.ensure_topics(settings, [topic]))
-    produced = producer.produce(
+    asyncio.run(clients.ensure_topics(settings, [topic]))
+    produced = produce.produce(
         records, settings, topic, lambda record, reason: say(f"{record.source}: {reason}")
     )
     failures = f"; {produced.failed:,} not sent" if produced.failed else ""
@@ -154,7 +156,7 @@ def _run_worker(settings: Settings, number: int) -> None:
     from agentweir.cli.loading import open_reader
     from agentweir.notify.service import Notifier
     from agentweir.store import Store
-    from agentweir.stream.worker import run_until_signalled
+    from agentweir.worker.worker import run_until_signalled
 
     with _worker_log(settings):
         notifier = Notifier(settings)
@@ -169,7 +171,7 @@ def _run_workers(settings: Settings, processes: int) -> None:
     from agentweir.notify.service import Notifier
     from agentweir.store import Store
     from agentweir.store.location import Folder, locate
-    from agentweir.stream.supervisor import supervise
+    from agentweir.worker.supervisor import supervise
 
     with _worker_log(settings):
         if isinstance(locate(settings), Folder):
@@ -188,14 +190,15 @@ def _run_workers(settings: Settings, processes: int) -> None:
 def _ensure_topics(settings: Settings) -> None:
     import asyncio
 
-    from agentweir.stream import broker, logs
+    from agentweir.base import logs
+    from agentweir.kafka import clients
 
     logs.silence_libraries()
-    asyncio.run(broker.ensure_topics(settings, broker.worker_topics(settings)))
+    asyncio.run(clients.ensure_topics(settings, clients.worker_topics(settings)))
 
 
 def _start_log(settings: Settings) -> None:
-    from agentweir.stream import logs
+    from agentweir.base import logs
 
     def write_line(line: str) -> None:
         # One write, since several processes share the stream.
@@ -246,17 +249,18 @@ def replay(
     The workers' offsets do not move. Exits with 2 if a record is broken, has expired or has a
     hit that the store refuses. The others are still scanned.
     """
+    from agentweir.base import logs
+    from agentweir.base.times import parse_time_or_age
     from agentweir.cli.loading import open_scanner
-    from agentweir.cli.moments import parse_moment
+    from agentweir.kafka import history
     from agentweir.settings import load_settings
     from agentweir.store import Store
-    from agentweir.stream import history, logs
-    from agentweir.stream import replay as replaying
+    from agentweir.worker import replay as replaying
 
     if not (since or dead_letters):
         raise AgentweirError("give --since, or --dead-letters")
-    start = parse_moment("--since", since or "1970-01-01")
-    end = parse_moment("--until", until) if until else None
+    start = parse_time_or_age("--since", since or "1970-01-01")
+    end = parse_time_or_age("--until", until) if until else None
     if end and end <= start:
         raise AgentweirError("--until must be later than --since")
     settings = load_settings(kafka=kafka, topics=topics, clickhouse=clickhouse, rules=rules)

@@ -7,8 +7,9 @@ from typing import Annotated
 
 import typer
 
+from agentweir.base.text import count
 from agentweir.cli.options import KafkaOption
-from agentweir.cli.output import count, say
+from agentweir.cli.output import say
 
 commands = typer.Typer()
 
@@ -41,7 +42,7 @@ def tap(
 
     from agentweir.settings import load_settings
     from agentweir.tap import sinks
-    from agentweir.tap.outbox import Outbox
+    from agentweir.tap.buffer import TapBuffer
     from agentweir.tap.relay import Relay
 
     def warn(message: str) -> None:
@@ -51,16 +52,16 @@ def tap(
                 say(f"agentweir tap: {message}")
 
     settings = load_settings(kafka=kafka)
-    outbox = Outbox(agent, settings.max_record_bytes)
-    relay = Relay(command, outbox.observer("to_server"), outbox.observer("to_client"))
+    buffer = TapBuffer(agent, settings.max_record_bytes)
+    relay = Relay(command, buffer.observer("to_server"), buffer.observer("to_client"))
     if output:
-        deliver = partial(sinks.to_file, outbox, output, warn)
+        deliver = partial(sinks.to_file, buffer, output, warn)
     else:
-        deliver = partial(sinks.to_kafka, outbox, settings, topic or settings.topics[0], warn)
+        deliver = partial(sinks.to_kafka, buffer, settings, topic or settings.topics[0], warn)
     threading.Thread(target=deliver, daemon=True).start()
     status = relay.wait()
     try:
-        for reason, messages in outbox.close(lambda: relay.was_told_to_end).items():
+        for reason, messages in buffer.close(lambda: relay.was_told_to_end).items():
             warn(f"{count(messages, 'message')} not delivered: {reason}")
     finally:
         # An orderly exit would wait for the Kafka client's threads, and so for an absent broker.

@@ -7,12 +7,12 @@ import hmac
 import ipaddress
 import re
 
-from agentweir.errors import AgentweirError
+from agentweir.base.errors import AgentweirError
 
 _HOST_HEADER = re.compile(r"(?:\[([0-9a-fA-F:.]+)\]|([\w.-]+))(?::\d+)?")
 
 
-class Access:
+class ConsoleAccess:
     def __init__(self, host: str, token: str) -> None:
         if not token and not _is_loopback(host):
             raise AgentweirError(

@@ -7,7 +7,7 @@ import shlex
 from agentweir.alerts.references import OPEN
 from agentweir.console.alerts import LISTED
 from agentweir.console.exception import exception_for
-from agentweir.console.filters import VIEWS, PageError, Query, choice, required
+from agentweir.console.filters import VIEWS, PageError, UrlParameters, choice, required
 from agentweir.console.names import named_mappings
 from agentweir.console.rendering import FRAMEWORK_NAMES, render
 from agentweir.store import Store
@@ -19,7 +19,7 @@ SELECT rule_conditions FROM rules WHERE ruleset = {ruleset:String} AND rule_id =
 _RELATED = f"SELECT {LISTED} FROM alerts WHERE alert_id IN {{ids:Array(String)}} ORDER BY timestamp"
 
 
-def page(store: Store, query: Query) -> str:
+def page(store: Store, query: UrlParameters) -> str:
     alert = _find(store, query)
     rules = store.query(_CONDITIONS, {"ruleset": alert["ruleset"], "rule": alert["rule_id"]})
     conditions = [
@@ -42,7 +42,7 @@ def page(store: Store, query: Query) -> str:
     )
 
 
-def _find(store: Store, query: Query) -> Row:
+def _find(store: Store, query: UrlParameters) -> Row:
     wanted = required(query, "id")
     status = choice(query, "status", VIEWS)
     for view in [VIEWS[status]] if status else VIEWS.values():

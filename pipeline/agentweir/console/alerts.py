@@ -7,9 +7,10 @@ from dataclasses import fields
 from datetime import UTC, datetime
 
 from agentweir.alerts.model import Alert
-from agentweir.console.filters import PageError, Query, choice, selection
-from agentweir.console.rendering import render, spelt_out
-from agentweir.reports.csv_text import csv_lines
+from agentweir.base.csv_text import csv_lines
+from agentweir.base.text import spelt_out
+from agentweir.console.filters import PageError, UrlParameters, choice, selection
+from agentweir.console.rendering import render
 from agentweir.store import Store
 from agentweir.store.connection import Row
 
@@ -22,7 +23,7 @@ LISTED = (
 _GROUPS = {"rule": "rule_id", "session": "session_id", "both": "rule_id, session_id"}
 
 
-def page(store: Store, query: Query) -> str:
+def page(store: Store, query: UrlParameters) -> str:
     group = choice(query, "group", _GROUPS)
     if not re.fullmatch(r"[1-9][0-9]{0,5}", query.get("page", "1")):
         raise PageError("page must be a number from 1 to 999999")
@@ -48,14 +49,14 @@ def page(store: Store, query: Query) -> str:
     )
 
 
-def export(store: Store, query: Query) -> str:
+def export(store: Store, query: UrlParameters) -> str:
     names = [field.name for field in fields(Alert)]
     rows = latest(store, query, MOST_EXPORTED, columns=", ".join(names))
     return "".join(csv_lines([names, *([_cell(row[name]) for name in names] for row in rows)]))
 
 
 def latest(
-    store: Store, query: Query, limit: int, skipped: int = 0, columns: str = LISTED
+    store: Store, query: UrlParameters, limit: int, skipped: int = 0, columns: str = LISTED
 ) -> list[Row]:
     chosen, parameters = selection(query)
     # The oldest time is found first, so that whole rows are read only from then on.

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from agentweir.console.filters import Window
+from agentweir.console.filters import TimeRange
 from agentweir.store.connection import Row
 
 _MOST_BARS = 60
@@ -40,13 +40,13 @@ class Chart(NamedTuple):
     step: str
 
 
-def step_of(window: Window) -> int:
+def step_of(window: TimeRange) -> int:
     """The seconds that one bar stands for."""
     least = (window.until - window.since).total_seconds() / _MOST_BARS
     return next((step for step in _STEPS if step >= least), math.ceil(least / _DAY) * _DAY)
 
 
-def chart(rows: Sequence[Row], order: Sequence[str], window: Window) -> Chart:
+def chart(rows: Sequence[Row], order: Sequence[str], window: TimeRange) -> Chart:
     """Rows have a ``slot``, counted in steps from 1970, a ``series`` and a ``total``."""
     step = step_of(window)
     first, last = (int(time.timestamp()) // step for time in window)

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from agentweir import paths
-from agentweir.console.filters import Query, Window, during
+from agentweir.base import paths
+from agentweir.base.yaml_files import YamlFile
+from agentweir.console.filters import TimeRange, UrlParameters, during
 from agentweir.console.rendering import render
 from agentweir.console.rule import LAST_LOADED
 from agentweir.store import Store
-from agentweir.yaml_files import YamlFile
 
 _FRAMEWORKS = ("owasp_llm", "owasp_agentic", "mitre_atlas")
 # A sub-technique counts towards its technique, and each rule or alert only once.
@@ -20,8 +20,8 @@ WHERE ruleset = {LAST_LOADED} AND state = 'active' GROUP BY framework, entry
 _ENTRIES = f"SELECT * FROM framework_entries WHERE id = {_TECHNIQUE} ORDER BY id"
 
 
-def page(store: Store, query: Query) -> str:
-    window = Window.of(query)._asdict()
+def page(store: Store, query: UrlParameters) -> str:
+    window = TimeRange.of(query)._asdict()
     rules = {(row["framework"], row["entry"]): row["total"] for row in store.query(_RULES)}
     known = store.query(_ENTRIES)
     entries = {}

@@ -6,13 +6,13 @@ from collections.abc import Collection, Mapping
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from agentweir.cli.moments import parse_moment
-from agentweir.errors import AgentweirError
+from agentweir.base.errors import AgentweirError
+from agentweir.base.times import parse_time_or_age
 from agentweir.rules.mappings import FRAMEWORKS
 from agentweir.rules.model import SEVERITIES
 from agentweir.store.connection import Row
 
-Query = Mapping[str, str]
+UrlParameters = Mapping[str, str]
 
 VIEWS = {"alert": "alerts", "shadow": "shadow_alerts", "undecided": "undecided"}
 _TESTS = {
@@ -32,15 +32,15 @@ class PageError(Exception):
         self.status = status
 
 
-class Window(NamedTuple):
+class TimeRange(NamedTuple):
     since: datetime
     until: datetime
 
     @classmethod
-    def of(cls, query: Query) -> Window:
+    def of(cls, query: UrlParameters) -> TimeRange:
         try:
-            since = parse_moment("since", query.get("since", "24h"))
-            until = min(parse_moment("until", query.get("until", "0s")), datetime.now(UTC))
+            since = parse_time_or_age("since", query.get("since", "24h"))
+            until = min(parse_time_or_age("until", query.get("until", "0s")), datetime.now(UTC))
         except AgentweirError as error:
             raise PageError(str(error)) from None
         if since >= until:
@@ -58,19 +58,19 @@ def is_within_entry(column: str) -> str:
     return f"({column} = {{entry:String}} OR startsWith({column}, concat({{entry:String}}, '.')))"
 
 
-def choice(query: Query, name: str, options: Collection[str], default: str = "") -> str:
+def choice(query: UrlParameters, name: str, options: Collection[str], default: str = "") -> str:
     if name in query and query[name] not in options:
         raise PageError(f"{name} must be one of {', '.join(options)}")
     return query.get(name, default)
 
 
-def required(query: Query, name: str) -> str:
+def required(query: UrlParameters, name: str) -> str:
     if name not in query:
         raise PageError(f"this page needs the parameter {name}")
     return query[name]
 
 
-def selection(query: Query) -> tuple[str, Row]:
+def selection(query: UrlParameters) -> tuple[str, Row]:
     """A view with a WHERE clause, and its parameters."""
     choice(query, "severity", SEVERITIES)
     given = {name: query[name] for name in _TESTS if name in query}
@@ -81,4 +81,4 @@ def selection(query: Query) -> tuple[str, Row]:
         tests.append(f"arrayExists(id -> {is_within_entry('id')}, {framework})")
         given["entry"] = query["entry"]
     view = VIEWS[choice(query, "status", VIEWS, "alert")]
-    return f"{view} WHERE {' AND '.join(tests)}", given | Window.of(query)._asdict()
+    return f"{view} WHERE {' AND '.join(tests)}", given | TimeRange.of(query)._asdict()

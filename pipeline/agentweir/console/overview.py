@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from agentweir.console.charts import chart, step_of
-from agentweir.console.filters import Query, Window, during
+from agentweir.console.filters import TimeRange, UrlParameters, during
 from agentweir.console.rendering import render
 from agentweir.rules.model import SEVERITIES
 from agentweir.store import Store
@@ -34,8 +34,8 @@ _UNDECIDED = f"SELECT count() AS total FROM undecided WHERE {during()}"
 _SUPPRESSED = f"SELECT sum(hits) AS total FROM suppressed_hits WHERE {during('minute')}"
 
 
-def page(store: Store, query: Query) -> str:
-    window = Window.of(query)
+def page(store: Store, query: UrlParameters) -> str:
+    window = TimeRange.of(query)
     exact = window._asdict() | {"step": step_of(window)}
     by_minute = exact | {"since": window.since.replace(second=0, microsecond=0)}
     alerts, traffic = store.query(_ALERTS, exact), store.query(_TRAFFIC, by_minute)

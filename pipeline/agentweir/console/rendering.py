@@ -5,11 +5,11 @@ from __future__ import annotations
 from datetime import datetime
 from urllib.parse import urlencode
 
-import regex
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from agentweir.console.filters import Query
+from agentweir.base.text import INVISIBLE, spelt_out
+from agentweir.console.filters import UrlParameters
 from agentweir.rules.model import SEVERITIES
 
 FRAMEWORK_NAMES = {
@@ -23,21 +23,12 @@ FRAMEWORK_NAMES = {
     "cwe": "CWE",
     "cve": "CVE",
 }
-_INVISIBLE = regex.compile(r"(?![ \n])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]")
-
-
-def spelt_out(text: str) -> str:
-    return _INVISIBLE.sub(lambda found: _escaped(found[0]), text)
-
-
-def _escaped(character: str) -> str:
-    return character.encode("unicode_escape").decode()
 
 
 def _revealed(text: str) -> Markup:
     """Each invisible character as a badge, which no text in the log can imitate."""
     badge = '<span class="invisible">U+{:04X}</span>'
-    return Markup(_INVISIBLE.sub(lambda found: badge.format(ord(found[0])), str(escape(text))))
+    return Markup(INVISIBLE.sub(lambda found: badge.format(ord(found[0])), str(escape(text))))
 
 
 def _shown(value: object) -> object:
@@ -48,7 +39,7 @@ def _shown(value: object) -> object:
     return f"{value:,}" if isinstance(value, int) else spelt_out(str(value))
 
 
-def _url(path: str, kept: Query | None = None, /, **changes: object) -> str:
+def _url(path: str, kept: UrlParameters | None = None, /, **changes: object) -> str:
     given = {name: value for name, value in {**(kept or {}), **changes}.items() if value}
     return f"{path}?{urlencode(given)}" if given else path
 
@@ -65,6 +56,6 @@ _TEMPLATES.filters["revealed"] = _revealed
 _TEMPLATES.globals.update(url=_url, severities=SEVERITIES[::-1], frameworks=FRAMEWORK_NAMES)
 
 
-def render(template: str, query: Query, /, **values: object) -> str:
+def render(template: str, query: UrlParameters, /, **values: object) -> str:
     period = {name: query[name] for name in ("since", "until") if name in query}
     return _TEMPLATES.get_template(f"{template}.html").render(query=query, period=period, **values)

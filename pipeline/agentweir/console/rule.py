@@ -9,7 +9,14 @@ from typing import Any
 import yaml
 
 from agentweir.console.alerts import latest
-from agentweir.console.filters import PageError, Query, Window, during, is_within_entry, required
+from agentweir.console.filters import (
+    PageError,
+    TimeRange,
+    UrlParameters,
+    during,
+    is_within_entry,
+    required,
+)
 from agentweir.console.names import named_mappings
 from agentweir.console.rendering import FRAMEWORK_NAMES, render
 from agentweir.store import Store
@@ -30,12 +37,12 @@ ORDER BY total DESC, state, rule_id
 _ACROSS_EVENTS = ("source_rules", "correlation_logic", "detection")
 
 
-def index(store: Store, query: Query) -> str:
+def index(store: Store, query: UrlParameters) -> str:
     entry = {name: query.get(name, "") for name in ("framework", "entry")}
-    return render("rules", query, rules=store.query(_INDEX, Window.of(query)._asdict() | entry))
+    return render("rules", query, rules=store.query(_INDEX, TimeRange.of(query)._asdict() | entry))
 
 
-def page(store: Store, query: Query) -> str:
+def page(store: Store, query: UrlParameters) -> str:
     wanted = required(query, "id")
     found = store.query(_RULE, {"id": wanted, "ruleset": query.get("ruleset", "")})
     if not found:
@@ -65,7 +72,7 @@ def page(store: Store, query: Query) -> str:
     )
 
 
-def _hits_of(rule_id: str, state: str, query: Query) -> Query:
+def _hits_of(rule_id: str, state: str, query: UrlParameters) -> UrlParameters:
     return {**query, "rule": rule_id, "status": "shadow" if state == "shadow" else "alert"}
 
 

@@ -14,15 +14,15 @@ from aiohttp import web
 from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 
+from agentweir.base.errors import AgentweirError
 from agentweir.console import alert, alerts, coverage, overview, rule, session
-from agentweir.console.access import Access
-from agentweir.console.filters import PageError, Query
+from agentweir.console.access import ConsoleAccess
+from agentweir.console.filters import PageError, UrlParameters
 from agentweir.console.rendering import render
-from agentweir.errors import AgentweirError
 from agentweir.settings import Settings
 from agentweir.store import Store, StoreUnavailableError
 
-Page = Callable[[Store, Query], str]
+Page = Callable[[Store, UrlParameters], str]
 
 _PAGES: dict[str, Page] = {
     "/": overview.page,
@@ -48,7 +48,7 @@ _LONGEST_URL = 1 << 16
 
 
 class Console:
-    def __init__(self, settings: Settings, access: Access) -> None:
+    def __init__(self, settings: Settings, access: ConsoleAccess) -> None:
         self._settings = settings
         self._access = access
         self._store: Store | None = None
@@ -102,7 +102,7 @@ class Console:
             return web.Response(status=405, text=advice, headers={"Allow": "GET"})
         return None
 
-    def _build(self, page: Page, query: Query) -> str:
+    def _build(self, page: Page, query: UrlParameters) -> str:
         # Opened on demand, so that the console outlasts a store that is missing or away.
         self._store = self._store or Store.open(self._settings, write=False)
         return page(self._store, query)
@@ -114,7 +114,7 @@ def _problem(status: int, title: str, message: str) -> web.Response:
 
 
 @asynccontextmanager
-async def listening(settings: Settings, access: Access, port: int) -> AsyncIterator[str]:
+async def listening(settings: Settings, access: ConsoleAccess, port: int) -> AsyncIterator[str]:
     """Gives the console's URL."""
     console = Console(settings, access)
     app = web.Application(middlewares=[console.guard])
@@ -143,7 +143,7 @@ def _is_our_fault(record: logging.LogRecord) -> bool:
 
 
 async def serve(
-    settings: Settings, access: Access, port: int, announce: Callable[[str], None]
+    settings: Settings, access: ConsoleAccess, port: int, announce: Callable[[str], None]
 ) -> None:
     stop = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 
 from agentweir.console.alerts import LISTED
-from agentweir.console.filters import PageError, Query, required
+from agentweir.console.filters import PageError, UrlParameters, required
 from agentweir.console.rendering import render
 from agentweir.store import Store
 
@@ -17,7 +17,7 @@ ORDER BY timestamp DESC, notEmpty(related_alerts) DESC, alert_id DESC LIMIT {_MO
 """
 
 
-def page(store: Store, query: Query) -> str:
+def page(store: Store, query: UrlParameters) -> str:
     wanted = required(query, "id")
     found = store.query(_TIMELINE, {"id": wanted})
     if not found:

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import closing
 
-from agentweir.doctor.finding import Finding, failed, ok, warning
 from agentweir.doctor.local import can_be_written
+from agentweir.doctor.result import CheckResult, failed, ok, warning
 from agentweir.settings import Settings
 from agentweir.store.connection import Connection
 from agentweir.store.errors import StoreError, StoreUnavailableError
-from agentweir.store.location import Folder, Location, Server, locate
+from agentweir.store.location import Folder, Server, StoreLocation, locate
 from agentweir.store.migrations import require_current_schema, shipped_migrations
 from agentweir.store.retention import retention_days
 
@@ -21,7 +21,7 @@ WHERE database = currentDatabase() AND engine LIKE '%MergeTree' AND engine NOT L
 """
 
 
-def check_clickhouse(settings: Settings) -> Iterator[Finding]:
+def check_clickhouse(settings: Settings) -> Iterator[CheckResult]:
     try:
         location = locate(settings)
         if isinstance(location, Folder) and not (location.path / "metadata").is_dir():
@@ -40,7 +40,7 @@ def check_clickhouse(settings: Settings) -> Iterator[Finding]:
         yield failed("clickhouse", error, remedy)
 
 
-def _connect(location: Location) -> Connection:
+def _connect(location: StoreLocation) -> Connection:
     """As a worker does, where the user can: on a read-only connection CHECK GRANT denies writes."""
     reader = Connection(location, write=False)
     if reader.user_is_read_only:
@@ -49,7 +49,7 @@ def _connect(location: Location) -> Connection:
     return Connection(location, write=True)
 
 
-def _unused_folder(folder: Folder) -> Finding:
+def _unused_folder(folder: Folder) -> CheckResult:
     """Opening it would create the store."""
     if can_be_written(folder.path):
         remedy = "The first write creates it. For a server, set AGENTWEIR_CLICKHOUSE."
@@ -58,7 +58,7 @@ def _unused_folder(folder: Folder) -> Finding:
     return failed("clickhouse", f"{folder} cannot be created", remedy)
 
 
-def _check_schema(connection: Connection, settings: Settings) -> Iterator[Finding]:
+def _check_schema(connection: Connection, settings: Settings) -> Iterator[CheckResult]:
     try:
         require_current_schema(connection)
     except StoreError as error:
@@ -78,7 +78,7 @@ def _check_schema(connection: Connection, settings: Settings) -> Iterator[Findin
         yield failed("clickhouse retention", detail, _MIGRATE)
 
 
-def _check_grants(connection: Connection, server: Server) -> Iterator[Finding]:
+def _check_grants(connection: Connection, server: Server) -> Iterator[CheckResult]:
     if connection.user_is_read_only:
         remedy = "Give the workers' user a settings profile with readonly = 0."
         yield failed("clickhouse profile", f"{server.user} is read-only", remedy)

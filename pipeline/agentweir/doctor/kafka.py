@@ -12,22 +12,22 @@ from aiokafka.client import AIOKafkaClient
 from aiokafka.protocol.fetch import FetchRequest
 from aiokafka.protocol.group import HeartbeatRequest
 
-from agentweir.doctor.finding import Finding, failed, ok, warning
-from agentweir.errors import AgentweirError
+from agentweir.base.errors import AgentweirError
+from agentweir.doctor.result import CheckResult, failed, ok, warning
+from agentweir.kafka.clients import client_options, connected_admin, worker_topics
+from agentweir.kafka.security import uses_tls
 from agentweir.settings import Settings
-from agentweir.stream.broker import client_options, connected_admin, worker_topics
-from agentweir.stream.security import uses_tls
-from agentweir.stream.tables.topics import changelog_topic, facts_topic
+from agentweir.worker.state.topics import changelog_topic, facts_topic
 
 _REQUEST_MS = 10_000
 _CHECK_BROKERS = "Check that every broker is up, and reachable at the address that it advertises."
 
 
-def check_kafka(settings: Settings) -> Iterator[Finding]:
+def check_kafka(settings: Settings) -> Iterator[CheckResult]:
     # One finding at a time, so that those made before a stall are still reported.
     findings = _findings(settings)
 
-    async def next_finding() -> Finding | None:
+    async def next_finding() -> CheckResult | None:
         return await anext(findings, None)
 
     with asyncio.Runner() as runner:
@@ -35,7 +35,7 @@ def check_kafka(settings: Settings) -> Iterator[Finding]:
             yield finding
 
 
-async def _findings(settings: Settings) -> AsyncIterator[Finding]:
+async def _findings(settings: Settings) -> AsyncIterator[CheckResult]:
     async with AsyncExitStack() as clients:
         try:
             admin = await clients.enter_async_context(connected_admin(settings))
@@ -55,7 +55,7 @@ async def _findings(settings: Settings) -> AsyncIterator[Finding]:
             yield failed("kafka brokers", error, _CHECK_BROKERS)
 
 
-def _connection(settings: Settings) -> Finding:
+def _connection(settings: Settings) -> CheckResult:
     mechanism, encrypted = settings.kafka_sasl_mechanism, uses_tls(settings)
     detail = f"{','.join(settings.kafka)} answers {'over' if encrypted else 'without'} TLS"
     if mechanism:
@@ -65,7 +65,7 @@ def _connection(settings: Settings) -> Finding:
     return ok("kafka", detail)
 
 
-def _state_topics(partitions: dict[str, int]) -> Finding:
+def _state_topics(partitions: dict[str, int]) -> CheckResult:
     check = "kafka state topics"
     detail = "partitions: " + ", ".join(f"{count} of {name}" for name, count in partitions.items())
     if len(set(partitions.values())) > 1:
@@ -87,7 +87,7 @@ class _Cluster:
         self._consumer = consumer
         self._ends: dict[TopicPartition, int] = {}
 
-    async def findings(self) -> AsyncIterator[Finding]:
+    async def findings(self) -> AsyncIterator[CheckResult]:
         # Asking for a topic by name makes some brokers create it.
         described = {t["topic"]: t["partitions"] for t in await self._admin.describe_topics()}
         for topic in worker_topics(self._settings):
@@ -102,7 +102,7 @@ class _Cluster:
         if any(topic in described for topic in pair):
             yield _state_topics({topic: len(described.get(topic, [])) for topic in pair})
 
-    async def _check_topic(self, topic: str, leaders: dict[TopicPartition, int]) -> Finding:
+    async def _check_topic(self, topic: str, leaders: dict[TopicPartition, int]) -> CheckResult:
         check = f"kafka topic {topic}"
         if not leaders:
             return failed(
@@ -133,7 +133,7 @@ class _Cluster:
         if code := answer[1]:
             raise errors.for_code(code)()
 
-    async def _check_group(self) -> Finding:
+    async def _check_group(self) -> CheckResult:
         group = self._settings.group
         check = f"kafka group {group}"
         try:

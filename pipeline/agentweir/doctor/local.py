@@ -7,17 +7,17 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from agentweir.doctor.finding import Finding, failed, ok, warning
-from agentweir.errors import AgentweirError, InvalidFilesError
+from agentweir.base.errors import AgentweirError, InvalidFilesError
+from agentweir.base.paths import cache_folder
+from agentweir.detect.scanner import Scanner
+from agentweir.doctor.result import CheckResult, failed, ok, warning
 from agentweir.events.reader import RecordReader
-from agentweir.paths import cache_folder
-from agentweir.reload.origins import remote_with_access
-from agentweir.rules.loader import load_rules
-from agentweir.scanning import Scanner
+from agentweir.repository.loader import load_rules
 from agentweir.settings import Settings
+from agentweir.worker.reload.origins import remote_with_access
 
 
-def check_cache() -> Iterator[Finding]:
+def check_cache() -> Iterator[CheckResult]:
     folder = cache_folder()
     if can_be_written(folder):
         yield ok("cache", f"{folder} can be written")
@@ -33,7 +33,7 @@ def can_be_written(folder: Path) -> bool:
     return os.path.isdir(nearest) and os.access(nearest, os.W_OK | os.X_OK)
 
 
-def check_rules(settings: Settings) -> Iterator[Finding]:
+def check_rules(settings: Settings) -> Iterator[CheckResult]:
     try:
         RecordReader(settings.log_format, settings.log_mapping)
     except (AgentweirError, OSError) as error:

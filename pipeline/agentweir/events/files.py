@@ -16,10 +16,10 @@ from itertools import chain
 from pathlib import Path
 from typing import cast
 
-from agentweir.errors import AgentweirError
+from agentweir.base.errors import AgentweirError
+from agentweir.base.progress import Progress, silent
 from agentweir.events.model import MAX_RECORD_BYTES, Record, too_large
 from agentweir.events.splitter import Splitter
-from agentweir.progress import Progress, silent
 
 STANDARD_INPUT = Path("-")
 

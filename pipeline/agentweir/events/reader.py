@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from agentweir.errors import AgentweirError
+from agentweir.base.errors import AgentweirError
 from agentweir.events import parts
 from agentweir.events.context import Context, Memory, Object
 from agentweir.events.formats import FORMATS, native

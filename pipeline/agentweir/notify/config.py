@@ -12,9 +12,9 @@ from pydantic import Field, model_validator
 from yarl import URL
 
 from agentweir.alerts.model import Alert
-from agentweir.errors import AgentweirError, InvalidFilesError
+from agentweir.base.errors import AgentweirError, InvalidFilesError
+from agentweir.base.yaml_files import Strict, YamlFile
 from agentweir.rules.model import SEVERITIES
-from agentweir.yaml_files import Strict, YamlFile
 
 _SHORTEST_KEY_BYTES = 24
 

@@ -9,8 +9,8 @@ from aiokafka import AIOKafkaConsumer
 from aiokafka.coordinator.assignors.roundrobin import RoundRobinPartitionAssignor
 from aiokafka.coordinator.protocol import ConsumerProtocolMemberAssignment
 
+from agentweir.kafka.clients import client_options, ensure_topics, partitions_of
 from agentweir.settings import Settings
-from agentweir.stream.broker import client_options, ensure_topics, partitions_of
 
 
 class OneReader(RoundRobinPartitionAssignor):  # type: ignore[misc]

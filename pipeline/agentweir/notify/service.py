@@ -6,15 +6,15 @@ import asyncio
 from pathlib import Path
 from typing import NamedTuple
 
-from agentweir.errors import AgentweirError
+from agentweir.base.errors import AgentweirError
 from agentweir.notify.config import Route, read_routes
-from agentweir.notify.outbox import Outbox
-from agentweir.notify.reader import Reader
-from agentweir.notify.sender import Sender
+from agentweir.notify.consumer import RouteConsumer
+from agentweir.notify.dispatcher import Dispatcher
+from agentweir.notify.queue import RouteQueue
 from agentweir.settings import Settings
 
 
-class Counts(NamedTuple):
+class RouteCounts(NamedTuple):
     sent: int
     """Messages that the receiver accepted."""
     failed: int
@@ -29,14 +29,14 @@ class Counts(NamedTuple):
 
 class _Line:
     def __init__(self, settings: Settings, route: Route, folder: Path) -> None:
-        self.outbox = Outbox(route.name, route.group_seconds)
-        self.sender = Sender(route, folder, self.outbox)
-        self.reader = Reader(settings, route, self.outbox, self.sender.has_work.set)
+        self.queue = RouteQueue(route.name, route.group_seconds)
+        self.sender = Dispatcher(route, folder, self.queue)
+        self.reader = RouteConsumer(settings, route, self.queue, self.sender.has_work.set)
 
-    def counts(self) -> Counts:
+    def counts(self) -> RouteCounts:
         sender = self.sender
-        return Counts(
-            sender.sent, sender.failed, self.outbox.waiting, sender.retries, self.reader.unreadable
+        return RouteCounts(
+            sender.sent, sender.failed, self.queue.waiting, sender.retries, self.reader.unreadable
         )
 
 
@@ -59,6 +59,6 @@ class Notifier:
                 tasks.create_task(line.sender.run())
             await asyncio.Event().wait()
 
-    def counts(self) -> dict[str, Counts]:
+    def counts(self) -> dict[str, RouteCounts]:
         """By route. Call it from the event loop's thread."""
         return {name: line.counts() for name, line in self._lines.items()}

@@ -7,7 +7,8 @@ import re
 
 import orjson
 
-from agentweir.notify.message import Message
+from agentweir.base.text import visible
+from agentweir.notify.notification import Notification
 
 _LONGEST_TEXT = 2_900  # Slack refuses a block of over 3,000 characters.
 _LISTED_IDS = 10
@@ -17,7 +18,7 @@ _SCHEME_COLON = re.compile(r"(?<=[A-Za-z]):(?=\S)|:(?=//)")
 _CUT_ENTITY = re.compile(r"&[a-z]*$")
 
 
-def slack_body(message: Message) -> bytes:
+def slack_body(message: Notification) -> bytes:
     alert = message.alert
     heading = f"{alert.severity.upper()} {alert.rule_id}: {alert.title}"
     if message.is_digest:
@@ -53,7 +54,7 @@ def _plain(text: str) -> dict[str, object]:
 
 def _inert(text: str) -> str:
     # Spelt out, a line break cannot forge a field, nor a direction mark reorder one.
-    shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text[: _LONGEST_TEXT + 1])
+    shown = visible(text[: _LONGEST_TEXT + 1])
     defanged = _DOT_IN_A_NAME.sub("[.]", _SCHEME_COLON.sub("[:]", shown)).replace("@", "[at]")
     escaped = html.escape(defanged, quote=False)
     if len(escaped) > _LONGEST_TEXT:

@@ -7,10 +7,10 @@ import hmac
 
 import orjson
 
-from agentweir.notify.message import Message
+from agentweir.notify.notification import Notification
 
 
-def webhook_body(message: Message) -> bytes:
+def webhook_body(message: Notification) -> bytes:
     payload = {
         "type": "agentweir.digest" if message.is_digest else "agentweir.alert",
         "timestamp": message.alert.detected_at,

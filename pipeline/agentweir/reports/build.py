@@ -8,16 +8,16 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
 from functools import cache
 
-from agentweir.errors import AgentweirError
+from agentweir.base.errors import AgentweirError
 from agentweir.reports.model import (
     BLIND_SPOTS,
     Activity,
+    ComplianceReport,
     Control,
+    Gap,
     InactiveRule,
-    Report,
     RuleEvidence,
     RuleSetEvidence,
-    Span,
 )
 from agentweir.reports.queries import Queries
 from agentweir.reports.timeline import MINUTE, Period, gaps_between, periods_of
@@ -27,7 +27,7 @@ from agentweir.store.connection import Row
 
 def build_report(
     store: Store, framework: str, since: datetime, until: datetime | None = None
-) -> Report:
+) -> ComplianceReport:
     now = datetime.now(UTC)
     since, until = _whole_minutes(since, min(until or now, now))
     queries = Queries(store, framework, since, until)
@@ -53,7 +53,7 @@ def build_report(
     undecided = _by_control(queries.hits_by_control("undecided"))
     blind_spots = queries.blind_spots()
     deployed = {change.running for change in changes}
-    return Report(
+    return ComplianceReport(
         framework=framework,
         since=since,
         until=until,
@@ -77,7 +77,7 @@ def build_report(
         ],
         periods=periods,
         gaps=[
-            Span(start, end, (end - start) // MINUTE)
+            Gap(start, end, (end - start) // MINUTE)
             for start, end in gaps_between(periods, since, until)
         ],
     )

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from datetime import datetime
 
-from agentweir.reports.csv_text import csv_lines
-from agentweir.reports.model import BLIND_SPOTS, Report
+from agentweir.base.csv_text import csv_lines
+from agentweir.reports.model import BLIND_SPOTS, ComplianceReport
 
 _COLUMNS = (
     *("kind", "framework", "control", "id", "name", "status", "start", "end", "minutes"),
@@ -16,18 +16,18 @@ _COLUMNS = (
 )
 
 
-def as_json(report: Report) -> str:
+def as_json(report: ComplianceReport) -> str:
     # ASCII only, so that no control character reaches a terminal.
     return json.dumps(asdict(report), default=_plain, indent=2) + "\n"
 
 
-def as_csv(report: Report) -> str:
+def as_csv(report: ComplianceReport) -> str:
     rows = ({"framework": report.framework} | row for row in _rows(report))
     cells = ([_plain(row.get(column)) for column in _COLUMNS] for row in rows)
     return "".join(csv_lines([_COLUMNS, *cells]))
 
 
-def _rows(report: Report) -> Iterator[dict[str, object]]:
+def _rows(report: ComplianceReport) -> Iterator[dict[str, object]]:
     whole = {"start": report.since, "end": report.until, "minutes": report.minutes}
     yield {"kind": "report", **whole, "note": report.notice}
     yield {"kind": "total", **asdict(report.activity), "alerts": report.alerts}

@@ -87,14 +87,14 @@ class RuleSetEvidence:
 
 
 @dataclass(frozen=True, slots=True)
-class Span:
+class Gap:
     start: datetime
     end: datetime
     minutes: int
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Report:
+class ComplianceReport:
     notice: str = NOTICE
     framework: str
     since: datetime
@@ -108,5 +108,5 @@ class Report:
     controls: list[Control]
     rulesets: list[RuleSetEvidence]
     periods: list[Period]
-    gaps: list[Span]
+    gaps: list[Gap]
     limits: tuple[str, ...] = LIMITS

@@ -7,8 +7,8 @@ from datetime import datetime
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from agentweir.cli.output import visible
-from agentweir.reports.model import BLIND_SPOTS, Report
+from agentweir.base.text import visible
+from agentweir.reports.model import BLIND_SPOTS, ComplianceReport
 
 _SLICES = 120
 _TITLES = {
@@ -24,7 +24,7 @@ _TITLES = {
 }
 
 
-def as_html(report: Report) -> str:
+def as_html(report: ComplianceReport) -> str:
     environment = Environment(
         loader=PackageLoader("agentweir.reports"),
         autoescape=True,
@@ -65,7 +65,7 @@ def _share(part: int, whole: int) -> str:
     return "<0.1%" if part and not tenths else f"{tenths / 10:g}%"
 
 
-def _slices(report: Report) -> list[float]:
+def _slices(report: ComplianceReport) -> list[float]:
     """For equal slices of the period, the percentage that has evidence."""
     width = (report.until - report.since) / _SLICES
     filled = [0.0] * _SLICES

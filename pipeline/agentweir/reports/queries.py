@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from datetime import datetime
 
-from agentweir.errors import AgentweirError
+from agentweir.base.errors import AgentweirError
 from agentweir.reports.timeline import Change, Traffic
 from agentweir.rules.mappings import FRAMEWORKS
 from agentweir.store import Store

@@ -1,1 +1,1 @@
-"""What a change to the rules is checked with: lint, diff, explain, suggest and evaluation."""
+"""Checks rules before they run: self-tests, lint, diff, explain, suggest and evaluation."""

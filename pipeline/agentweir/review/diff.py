@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from agentweir.alerts.model import Alert
-from agentweir.errors import AgentweirError
+from agentweir.base.errors import AgentweirError
+from agentweir.detect.scanner import Scanner, ScanRun
 from agentweir.events.model import Outcome, Record
-from agentweir.rules import sources
-from agentweir.rules.fetch import is_git_url
-from agentweir.scanning import Run, Scanner
+from agentweir.repository import sources
+from agentweir.repository.fetch import is_git_url
 
 
 @dataclass
@@ -58,7 +58,7 @@ def compare(old: Scanner, new: Scanner, records: Iterable[Record], examples: int
             elif before[alert_id].severity != alert.severity:
                 note("regraded", alert)
 
-    runs = Run(old), Run(new)
+    runs = ScanRun(old), ScanRun(new)
     for record in records:
         difference.records += 1
         reading = old.reader.read(record)

@@ -9,11 +9,11 @@ from math import sqrt
 from pathlib import Path
 from typing import Any
 
+from agentweir.base.text import utf8
+from agentweir.detect.scanner import Scanner, ScanRun
 from agentweir.events.json_values import BrokenRecordError, as_object, as_text, parse_json
 from agentweir.events.model import MAX_DEPTH, Outcome, Record
-from agentweir.match.text import utf8
 from agentweir.review.overlap import KnownExamples
-from agentweir.scanning import Run, Scanner
 
 _LABELS = ("label", "source")
 _Z_95 = 1.959964
@@ -47,7 +47,7 @@ class Scores:
 def score(
     scanner: Scanner, records: Iterable[Record], known: KnownExamples | None = None
 ) -> Scores:
-    scores, run = Scores(), Run(scanner)
+    scores, run = Scores(), ScanRun(scanner)
     for labelled in records:
         record, source = _without_labels(labelled)
         reading = scanner.reader.read(record)

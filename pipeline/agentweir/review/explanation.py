@@ -6,16 +6,16 @@ import time
 from dataclasses import dataclass, replace
 
 from agentweir.alerts.evidence import evidence_for
-from agentweir.alerts.suppression import Suppressor, mismatch
+from agentweir.base.progress import Progress
+from agentweir.detect import routing
+from agentweir.detect.matcher import ConditionMatch, Matcher, channel_of
+from agentweir.detect.scanner import Scanner
+from agentweir.detect.suppression import Suppressor, mismatch
 from agentweir.events.model import MAIN_FIELD, Event, Outcome, Record
 from agentweir.events.reader import Reading
-from agentweir.match import routing
-from agentweir.match.matcher import Finding, Matcher, channel_of
-from agentweir.progress import Progress
+from agentweir.review.self_test import untuned
 from agentweir.rules.model import Condition, Rule, RuleSet, TextCondition
-from agentweir.rules.self_test import untuned
 from agentweir.rules.tuning import reference
-from agentweir.scanning import Scanner
 
 
 @dataclass
@@ -45,7 +45,7 @@ class Explainer:
         if rule.stateful and rule.runs:
             return self._part_played(event)
         hits = self._tuned.match(event)
-        kept, suppressed = self._suppressor.sift(hits, event)
+        kept, suppressed = self._suppressor.apply(hits, event)
         logic = rule.detection.get("condition", "any")
         if not rule.runs:
             verdict, because = "no_alert", f"the rule does not run: {rule.reason}"
@@ -124,13 +124,13 @@ class Explainer:
         return f"not run: {rule.source_type} rules do not read {condition.field} of a {event.type}"
 
 
-def _finding(matcher: Matcher, condition: Condition, event: Event) -> Finding | None:
+def _finding(matcher: Matcher, condition: Condition, event: Event) -> ConditionMatch | None:
     findings = (finding for found in matcher.findings(event).values() for finding in found)
     own = [finding for finding in findings if finding.condition == condition.name]
     return max(own, key=lambda finding: bool(finding.span), default=None)
 
 
-def _described(finding: Finding) -> str:
+def _described(finding: ConditionMatch) -> str:
     if not finding.span:
         return f"ran out of budget in {finding.field}"
     text, start, end = evidence_for(finding.span)

@@ -9,19 +9,19 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from agentweir.errors import InvalidFilesError, Problem
+from agentweir.base.errors import InvalidFilesError, Problem
+from agentweir.base.progress import Progress, silent
+from agentweir.base.yaml_files import KeyPath, YamlFile, unknown_key
+from agentweir.detect import routing
+from agentweir.detect.matcher import channel_of
 from agentweir.events.model import MAIN_FIELD
-from agentweir.match import routing
-from agentweir.match.matcher import channel_of
-from agentweir.progress import Progress, silent
+from agentweir.repository.loader import read_repository
 from agentweir.review import vocabulary
+from agentweir.review.gate import why_it_cannot_run
 from agentweir.review.pattern_checks import pattern_faults
-from agentweir.rules.gate import why_it_cannot_run
-from agentweir.rules.loader import read_repository
 from agentweir.rules.logic import can_be_true, unused_names
 from agentweir.rules.model import Rule, RuleSet, TextCondition
 from agentweir.rules.stateful import Correlation
-from agentweir.yaml_files import Location, YamlFile, unknown_key
 
 CHECKS = {
     "yaml": "The file is not valid YAML, or is past a limit.",
@@ -37,7 +37,7 @@ CHECKS = {
     "unfiltered-pattern": "A pattern gives the filter no literal, so it runs on every text.",
 }
 
-_Fault = tuple[Location, str, str]
+_Fault = tuple[KeyPath, str, str]
 
 
 def lint(root: Path, progress: Progress = silent) -> list[Problem]:
@@ -81,7 +81,7 @@ def _steps_without_rules(rule: Rule, rules: RuleSet) -> Iterator[Problem]:
             )
 
 
-def _key_faults(value: Any, location: Location) -> Iterator[_Fault]:
+def _key_faults(value: Any, location: KeyPath) -> Iterator[_Fault]:
     known = vocabulary.keys_at(location)
     if isinstance(value, Mapping):
         for key, child in value.items():

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 
 from agentweir.events.model import Event
-from agentweir.rules.cases import cases_of, event_for
+from agentweir.review.cases import cases_of, event_for
 from agentweir.rules.model import Rule
 
 SHARED_WORDS = 10

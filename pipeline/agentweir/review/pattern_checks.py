@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import pairwise
 
-from agentweir.match import charset
-from agentweir.match.literals import required_literals
-from agentweir.match.parser import parse
-from agentweir.match.syntax import (
+from agentweir.patterns import charset
+from agentweir.patterns.literals import required_literals
+from agentweir.patterns.model import Pattern
+from agentweir.patterns.parser import parse
+from agentweir.patterns.syntax import (
     Boundary,
     Capture,
     Chars,
@@ -21,7 +22,6 @@ from agentweir.match.syntax import (
     shortest,
     walk,
 )
-from agentweir.rules.model import Pattern
 
 _MOST_STEPS = 5_000
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from agentweir.alerts.sarif import document, location
-from agentweir.errors import Problem
+from agentweir.base.errors import Problem
 from agentweir.review.lint import CHECKS
 
 

@@ -9,11 +9,11 @@ from typing import Any
 
 import yaml
 
+from agentweir.detect.scanner import Scanner
 from agentweir.events.model import MAIN_FIELD, Event
 from agentweir.rules.logic import can_be_true, negated_names
 from agentweir.rules.model import Rule
 from agentweir.rules.tuning import fingerprint, reference
-from agentweir.scanning import Scanner
 
 _TYPE_OF_FIELD = {name: kind for kind, name in MAIN_FIELD.items()}
 _TYPE_OF_FIELD |= {"tool_name": "tool_call", "tool_description": "tool_response"}
@@ -56,7 +56,7 @@ def survey(scanner: Scanner, events: Iterable[Event], min_hits: int) -> Survey:
     noise: dict[Rule, Noise] = {}
     combinations: Counter[frozenset[Rule]] = Counter()
     for event in events:
-        hits, _ = scanner.suppressor.sift(scanner.matcher.match(event), event)
+        hits, _ = scanner.suppressor.apply(scanner.matcher.match(event), event)
         hits = [hit for hit in hits if not hit.undecided and not hit.rule.shadow]
         combinations[frozenset(hit.rule for hit in hits)] += 1
         for rule, findings, _ in hits:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
+from agentweir.base.yaml_files import KeyPath
 from agentweir.events.model import MAIN_FIELD
 from agentweir.rules.atr import NUMBER_OPERATORS, TEXT_OPERATORS
 from agentweir.rules.mappings import FRAMEWORKS
 from agentweir.rules.model import SEVERITIES
-from agentweir.yaml_files import Location
 
 FIELDS = sorted({*MAIN_FIELD.values(), "tool_name", "tool_description"})
 
@@ -43,23 +43,23 @@ _VALUES = {
 }
 
 
-def _path(location: Location) -> str:
+def _path(location: KeyPath) -> str:
     steps = ["*" if isinstance(step, int) else step for step in location]
     if steps[:2] == ["detection", "conditions"] and len(steps) > 2:
         steps[2] = "*"
     return ".".join(steps)
 
 
-def keys_at(location: Location) -> list[str] | None:
+def keys_at(location: KeyPath) -> list[str] | None:
     keys = _KEYS.get(_path(location))
     return keys.split() if keys else None
 
 
-def is_closed(location: Location) -> bool:
+def is_closed(location: KeyPath) -> bool:
     return _path(location) in _CLOSED
 
 
-def values_at(location: Location) -> list[str]:
+def values_at(location: KeyPath) -> list[str]:
     return _VALUES.get(_path(location), "").split()
 
 

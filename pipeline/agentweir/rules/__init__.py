@@ -1,1 +1,1 @@
-"""Rules: their model, where they come from, and how they are loaded and tested."""
+"""What a rule says: its model, ATR's format, its logic, and tuning."""

@@ -9,17 +9,17 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from agentweir.match.signatures import INDICATOR_TYPES, canonical
+from agentweir.patterns.model import Pattern
 from agentweir.rules.logic import Expression, Operation, parse_logic
 from agentweir.rules.mappings import mappings_of
 from agentweir.rules.model import (
     Condition,
     NumberCondition,
-    Pattern,
     Rule,
     SignatureCondition,
     TextCondition,
 )
+from agentweir.rules.signatures import INDICATOR_TYPES, canonical
 from agentweir.rules.stateful import Behavior, Correlation, ToolChange, Trace
 
 TEXT_OPERATORS = ("regex", "contains", "exact", "starts_with")

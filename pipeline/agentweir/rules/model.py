@@ -9,7 +9,8 @@ from datetime import date
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
-from agentweir.errors import AgentweirError, Problem
+from agentweir.base.errors import AgentweirError, Problem
+from agentweir.patterns.model import Pattern
 from agentweir.rules.logic import Expression
 from agentweir.rules.stateful import Stateful
 
@@ -22,13 +23,6 @@ COMPARISONS: dict[str, Callable[[float, float], bool]] = {
     "eq": operator.eq,
     "deviation_from_baseline": lambda deviation, threshold: abs(deviation) > threshold,
 }
-
-
-class Pattern(NamedTuple):
-    """A JavaScript regex. ``contains``, ``exact`` and ``starts_with`` are written as one too."""
-
-    source: str
-    caseless: bool = True
 
 
 @dataclass(frozen=True, slots=True)

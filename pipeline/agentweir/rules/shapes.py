@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
-from agentweir.match.parser import PatternError, parse
+from agentweir.patterns.parser import PatternError, parse
 
 
 class Predicate(BaseModel):

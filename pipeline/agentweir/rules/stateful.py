@@ -2,32 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
+from agentweir.base.times import parse_duration
 from agentweir.rules.shapes import Shape, Shapes
 
 LARGEST_COUNT = 10_000
 
-_UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
-_SHORT = re.compile(r"(\d+(?:\.\d+)?) ?([smhdw])")
-_ISO = re.compile(r"p(?:(\d+)w)?(?:(\d+)d)?(?:t(?:(\d+)h)?(?:(\d+)m)?(?:(\d+(?:\.\d+)?)s)?)?")
-
-
-def seconds(duration: object) -> float:
-    text = str(duration).strip().lower()
-    if short := _SHORT.fullmatch(text):
-        return float(short[1]) * _UNITS[short[2]]
-    if (iso := _ISO.fullmatch(text)) and any(iso.groups()):
-        return sum(float(n or 0) * _UNITS[u] for n, u in zip(iso.groups(), "wdhms", strict=True))
-    raise ValueError(f"{duration!r} is no duration such as 5m or PT5M")
-
-
-Duration = Annotated[float, BeforeValidator(seconds), Field(gt=0, le=10 * 365 * 86_400)]
+Duration = Annotated[float, BeforeValidator(parse_duration), Field(gt=0, le=10 * 365 * 86_400)]
 Names = Annotated[list[str], BeforeValidator(lambda v: v if isinstance(v, list) else [v])]
 
 

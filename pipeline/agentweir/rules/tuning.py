@@ -10,11 +10,11 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from agentweir.errors import InvalidFilesError, Problem
-from agentweir.match.parser import PatternError, parse
+from agentweir.base.errors import InvalidFilesError, Problem
+from agentweir.base.yaml_files import KeyPath, Strict, YamlFile
+from agentweir.patterns.parser import PatternError, parse
 from agentweir.rules.atr import Severity
 from agentweir.rules.model import Condition, Exemption, Rule, TextCondition, matches_any
-from agentweir.yaml_files import Location, Strict, YamlFile
 
 EventType = Literal[
     "llm_input",
@@ -169,7 +169,7 @@ class Tuner:
         for index, exception in enumerate(tuning.exceptions):
             self._exempt(exception, file, ("exceptions", index))
 
-    def _tune(self, entry: RuleTuning, file: YamlFile, at: Location) -> None:
+    def _tune(self, entry: RuleTuning, file: YamlFile, at: KeyPath) -> None:
         rule = self.rules.get(entry.rule)
         if rule is None:
             self._stale(file, (*at, "rule"), f"there is no rule {entry.rule}")
@@ -189,7 +189,7 @@ class Tuner:
             tuning=(*rule.tuning, file.problem(at, _described(entry))),
         )
 
-    def _exempt(self, entry: ExceptionEntry, file: YamlFile, at: Location) -> None:
+    def _exempt(self, entry: ExceptionEntry, file: YamlFile, at: KeyPath) -> None:
         if entry.id in self.exemptions:
             message = f"the id {entry.id} is taken by {self.exemptions[entry.id].place.path}"
             self._problems.append(file.problem((*at, "id"), message, "duplicate-id"))
@@ -213,7 +213,7 @@ class Tuner:
         )
 
     def _conditions(
-        self, rules: Sequence[Rule], references: Sequence[str], file: YamlFile, at: Location
+        self, rules: Sequence[Rule], references: Sequence[str], file: YamlFile, at: KeyPath
     ) -> list[tuple[str, str]]:
         """Rule ids and condition names. A fingerprint finds its condition wherever it has moved."""
         found = []
@@ -231,7 +231,7 @@ class Tuner:
             found += named
         return found
 
-    def _stale(self, file: YamlFile, at: Location, message: str) -> None:
+    def _stale(self, file: YamlFile, at: KeyPath, message: str) -> None:
         self._problems.append(file.problem(at, message, "stale-tuning", is_warning=True))
 
 

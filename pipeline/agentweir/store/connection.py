@@ -7,7 +7,6 @@ import importlib.util
 import logging
 import os
 import random
-import re
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -18,17 +17,17 @@ import orjson
 from clickhouse_connect.driver.client import Client
 from clickhouse_connect.driver.exceptions import ProgrammingError
 
+from agentweir.base.text import well_formed
 from agentweir.store.errors import ReplicaBusyError, StoreError, store_errors
-from agentweir.store.location import Folder, Location, Server
+from agentweir.store.location import Folder, Server, StoreLocation
 
 Row = dict[str, Any]
 Parameters = Mapping[str, Any]
-Result = TypeVar("Result")
+T = TypeVar("T")
 
 _CONNECT_SECONDS = 5
 _SILENCE_SECONDS = 120
 _QUORUM_ATTEMPTS = 100
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _WRITER_SETTINGS = {
     # An insert must be on disk when it returns, and batches are ours to make.
     "async_insert": 0,
@@ -55,7 +54,7 @@ logging.getLogger("clickhouse_connect").addHandler(logging.NullHandler())
 
 
 class Connection:
-    def __init__(self, location: Location, *, write: bool) -> None:
+    def __init__(self, location: StoreLocation, *, write: bool) -> None:
         self.location = location
         self.is_replicated = False
         self._write = write
@@ -125,7 +124,7 @@ class Connection:
                 lambda: self._client.raw_insert(table, insert_block=lines, fmt="JSONEachRow")
             )
 
-    def _in_turn(self, request: Callable[[], Result]) -> Result:
+    def _in_turn(self, request: Callable[[], T]) -> T:
         """Replicas refuse, rather than queue, a request that meets another writer's insert."""
         for _ in range(_QUORUM_ATTEMPTS):
             with suppress(ReplicaBusyError), store_errors(self._place):
@@ -148,7 +147,7 @@ def to_json(row: object) -> bytes:
 def _as_unicode(value: object) -> object:
     """Logs can hold lone surrogates, which UTF-8 cannot."""
     if isinstance(value, str):
-        return _SURROGATE.sub("\ufffd", value)
+        return well_formed(value)
     if isinstance(value, list | tuple):
         return [_as_unicode(item) for item in value]
     if isinstance(value, Mapping):

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from clickhouse_connect.driver.exceptions import ClickHouseError, OperationalError
 from urllib3.exceptions import HTTPError
 
-from agentweir.errors import AgentweirError
+from agentweir.base.errors import AgentweirError
 
 _MAX_MESSAGE = 400
 _ERROR_NAME = re.compile(r"\(([A-Z][A-Z_]{3,})\)(?= \(version |\.?\s*$)")

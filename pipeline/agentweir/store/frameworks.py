@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from agentweir import paths
+from agentweir.base import paths
+from agentweir.base.yaml_files import YamlFile
 from agentweir.store.connection import Connection, Row
-from agentweir.yaml_files import YamlFile
 
 
 def shipped_entries() -> Iterator[Row]:

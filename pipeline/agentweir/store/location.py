@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from agentweir import paths
+from agentweir.base import paths
 from agentweir.settings import Settings
 from agentweir.store.errors import StoreError
 
@@ -48,10 +48,10 @@ class Folder:
         return f"embedded ClickHouse in {self.path}"
 
 
-Location = Server | Folder
+StoreLocation = Server | Folder
 
 
-def locate(settings: Settings) -> Location:
+def locate(settings: Settings) -> StoreLocation:
     setting = settings.clickhouse.get_secret_value().strip() if settings.clickhouse else ""
     if _MEANT_AS_URL.search(setting):
         return _secured(_server(setting), settings)

@@ -10,10 +10,10 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from agentweir import paths
+from agentweir.base import paths
 from agentweir.store.connection import Connection
 from agentweir.store.errors import StoreError
-from agentweir.store.location import Location
+from agentweir.store.location import StoreLocation
 
 _LEDGER = """
 CREATE TABLE IF NOT EXISTS schema_migrations
@@ -81,7 +81,7 @@ def require_current_schema(connection: Connection) -> None:
         )
 
 
-def nothing_stored(location: Location) -> StoreError:
+def nothing_stored(location: StoreLocation) -> StoreError:
     return StoreError(
         f"nothing is stored yet ({location}): run `agentweir scan --store PATH` "
         "or `agentweir worker` first"

@@ -10,11 +10,11 @@ from datetime import timedelta
 from typing import Self
 
 from agentweir.alerts.model import Alert
-from agentweir.reload.deployment import Deployment
 from agentweir.rules.model import RuleSet
 from agentweir.settings import Settings
 from agentweir.store import frameworks, hits, migrations, retention, rulesets, search, traffic
 from agentweir.store.connection import Connection, Parameters, Row
+from agentweir.store.deployments import Deployment
 from agentweir.store.errors import StoreError
 from agentweir.store.location import Folder, locate
 from agentweir.store.read_only import ReadOnlySql

@@ -10,7 +10,7 @@ import subprocess
 import threading
 from collections.abc import Callable, Sequence
 
-from agentweir.errors import AgentweirError
+from agentweir.base.errors import AgentweirError
 
 Observer = Callable[[bytes], None]
 """Gets each chunk, and an empty one at the end. It must neither block nor raise."""

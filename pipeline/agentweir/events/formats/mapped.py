@@ -9,12 +9,12 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from agentweir.base.yaml_files import Strict, YamlFile
 from agentweir.events import blocks, parts
 from agentweir.events.context import Context, LogFormat, Object
 from agentweir.events.formats.model_api import read_call
 from agentweir.events.json_values import as_text, child_path, embedded
 from agentweir.events.model import Event
-from agentweir.yaml_files import Strict, YamlFile
 
 Paths = Annotated[list[str], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
 TextField = Literal[

@@ -1,0 +1,36 @@
+"""CSV whose cells stay text, in a spreadsheet and on a terminal."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+
+from agentweir.base.text import visible
+
+# Where a semicolon separates cells, a spreadsheet starts one there, whatever the quotes say.
+_CELL_START = re.compile(r"(?:^|(?<=;))(?=[^;])")
+_BEFORE_A_SIGN = re.compile(r'[\s"]*')
+
+
+def csv_lines(rows: Iterable[Sequence[object]]) -> Iterator[str]:
+    """One line a row, with its line ending. Numbers stay numbers, and lists are joined."""
+    for row in rows:
+        yield ",".join(map(_cell, row)) + "\r\n"
+
+
+def _cell(value: object) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, int | float):
+        return str(value)
+    text = ", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+    quoted = visible(_CELL_START.sub(_apostrophe, text)).replace('"', '""')
+    return f'"{quoted}"'
+
+
+def _apostrophe(start: re.Match[str]) -> str:
+    blanks = _BEFORE_A_SIGN.match(start.string, start.end())
+    first = blanks.end() if blanks else start.end()
+    sign = unicodedata.normalize("NFKC", start.string[first : first + 1])
+    return "'" if sign.startswith(("=", "+", "-", "@")) else ""

@@ -1,0 +1,24 @@
+"""Where shipped data, caches and the embedded store live."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+
+
+def shipped(folder: str) -> Path:
+    """``rules`` or ``schemas``: inside the installed package, or at the top of the checkout."""
+    installed = _PACKAGE / "shipped" / folder
+    return installed if installed.is_dir() else _PACKAGE.parent.parent / folder
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("AGENTWEIR_CACHE") or platformdirs.user_cache_dir("agentweir"))
+
+
+def data_folder() -> Path:
+    return Path(platformdirs.user_data_dir("agentweir"))

@@ -1,0 +1,1 @@
+"""From records to alerts. It imports nothing of Kafka, Faust or ClickHouse."""

@@ -1,0 +1,151 @@
+"""Correlation rules: finds a chain among a group's facts, in whatever order they came."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from agentweir.detect.across_events.model import Fact, Firing, GroupState, StepResult
+from agentweir.detect.across_events.windows import LATENESS_SECONDS
+from agentweir.rules.stateful import Correlation
+
+_POSITION = re.compile(r"[:/](\d+)(?:#(\d+))?$")
+_STEPS_AT_MOST = 50
+"""Of each alias, beyond those that the rule needs."""
+_USED_AT_MOST = 2_000
+
+
+def advance(spec: Correlation, state: GroupState, facts: Sequence[Fact], out: StepResult) -> None:
+    """An event serves in one chain only, so one injection does not alert on every later call."""
+    steps = [*map(Fact.from_json, state.get("steps", ()))]
+    used, needed = state.get("used", []), Counter(spec.aliases)
+    for fact in facts:
+        if fact.id in used or any((s.id, s.role) == (fact.id, fact.role) for s in steps):
+            continue
+        out.late += fact.time <= state.get("floor", 0)
+        steps = sorted([*steps, fact], key=lambda step: (step.time, step.id))
+        if chain := _chain(spec, steps, needed):
+            out.firings.append(_firing(chain))
+            taken = {step.id for step in chain}
+            state["used"] = used = [*used, *sorted(taken)][-_USED_AT_MOST:]
+            steps = [step for step in steps if step.id not in taken]
+        alike = [step for step in steps if step.role == fact.role]
+        if len(alike) > needed[fact.role] + _STEPS_AT_MOST:
+            horizon = fact.time - spec.correlation_logic.window.seconds - LATENESS_SECONDS
+            out.evicted += alike[0].time >= horizon
+            state["floor"] = alike[0].time
+            steps.remove(alike[0])
+    state["steps"] = steps
+
+
+def _chain(spec: Correlation, steps: list[Fact], needed: Counter[str]) -> list[Fact]:
+    logic = spec.correlation_logic
+    at_least = min(2, len(needed)) if logic.type == "value_overlap" else needed.total()
+    if (needed & Counter(step.role for step in steps)).total() < at_least:
+        return []
+    sessions = list(dict.fromkeys(step.origin.session_id for step in steps))
+    place = {session: index for index, session in enumerate(sessions)}
+    most_sessions = logic.window.max_session_count or len(sessions)
+    # From the latest start, so that the chain names the steps that lie closest together.
+    for index in reversed(range(len(steps))):
+        first = steps[index]
+        within = [
+            step
+            for step in steps[index:]
+            if step.time - first.time <= logic.window.seconds
+            and abs(place[step.origin.session_id] - place[first.origin.session_id]) < most_sessions
+        ]
+        if logic.type == "chain_propagation":
+            chain = _linked(
+                spec.aliases, first, steps, logic.window.seconds, logic.window.max_depth
+            )
+        elif logic.type == "temporal_sequence":
+            ties = [step for step in steps[:index] if step.time == first.time]
+            chain = _in_order(spec.aliases, first, [*ties, *within])
+        else:
+            chain = _in_any_order(needed, within)
+        if len(chain) >= at_least:
+            return chain
+    return []
+
+
+def _in_order(aliases: list[str], first: Fact, steps: list[Fact]) -> list[Fact]:
+    chain = [first] if first.role == aliases[0] else []
+    for alias in aliases[1:] if chain else ():
+        taken = {step.id for step in chain}
+        later = (s for s in steps if s.role == alias and _may_follow(chain[-1], s))
+        if (step := next((s for s in later if s.id not in taken), None)) is None:
+            return []
+        chain.append(step)
+    return chain
+
+
+def _may_follow(earlier: Fact, later: Fact) -> bool:
+    """Clocks are coarse, so at equal times the order within one file or partition decides."""
+    if earlier.time != later.time:
+        return earlier.time < later.time
+    (stream, first), (other, second) = map(_position, (earlier, later))
+    return stream != other or first <= second
+
+
+def _position(step: Fact) -> tuple[str, list[int]]:
+    found = _POSITION.search(step.origin.source)
+    if not found:
+        return step.origin.source, [step.value["place"]]
+    numbers = [int(found[1]), int(found[2] or 1), step.value["place"]]
+    return step.origin.source[: found.start()], numbers
+
+
+def _in_any_order(needed: Counter[str], steps: list[Fact]) -> list[Fact]:
+    missing, chain = needed.copy(), {}
+    for step in steps:
+        if missing[step.role] > 0 and step.id not in chain:
+            missing[step.role] -= 1
+            chain[step.id] = step
+    return list(chain.values())
+
+
+def _linked(
+    aliases: list[str], first: Fact, steps: list[Fact], seconds: float, depth: int | None
+) -> list[Fact]:
+    """Each step must name the one before it, in no more than ``depth`` hops all told."""
+    paths = [([first], 0)] if first.role == aliases[0] else []
+    for alias in aliases[1:]:
+        best: dict[str, tuple[list[Fact], int]] = {}
+        for step in (s for s in steps if s.role == alias and abs(s.time - first.time) <= seconds):
+            for path, hops in paths:
+                names = {
+                    path[-1].origin.event_id,
+                    path[-1].origin.span_id,
+                    *path[-1].value["alerts"],
+                }
+                upstream = enumerate(reversed(step.value["upstream"]), 1)
+                hop = next((hop for hop, name in upstream if name and name in names), 0)
+                is_better = step.id not in best or hops + hop < best[step.id][1]
+                if hop and is_better and hops + hop <= (depth or hops + hop) and step not in path:
+                    best[step.id] = ([*path, step], hops + hop)
+        paths = list(best.values())
+    return paths[0][0] if paths else []
+
+
+def _firing(chain: list[Fact]) -> Firing:
+    values = {
+        f"{step.role}.{name}": value
+        for step in chain
+        for name, value in (step.origin._asdict() | {"rule_id": step.value["rule_id"]}).items()
+    }
+    told = [
+        f"{datetime.fromtimestamp(step.time, UTC):%H:%M:%S} {step.role} "
+        f"({step.value['rule_id'] or step.origin.tool_name or step.origin.event_type})"
+        for step in chain
+    ]
+    return Firing(
+        " ".join(sorted(step.id for step in chain)),
+        chain[-1],
+        list(dict.fromkeys(step.role for step in chain)),
+        " -> ".join(told if len(told) <= 8 else [*told[:4], "...", *told[-3:]]),
+        values | {"count": len(chain)},
+        tuple(alert_id for step in chain for alert_id in step.value["alerts"]),
+    )

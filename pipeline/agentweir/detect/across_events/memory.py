@@ -1,0 +1,60 @@
+"""State for one run over files or a time range: in memory, bounded, and judged at the end."""
+
+from __future__ import annotations
+
+from collections import OrderedDict
+from collections.abc import Iterable
+
+import orjson
+
+from agentweir.detect.across_events.engine import StateEngine, StateResult
+from agentweir.detect.across_events.model import Fact, GroupState
+
+_OPEN_GROUPS = 2_000
+_PACKED_BYTES = 64 << 20
+_COST_OF_A_GROUP = 200
+
+
+class MemoryState:
+    """Groups that were not touched lately are kept as JSON, which takes a fraction of the room."""
+
+    def __init__(self, engine: StateEngine) -> None:
+        self._engine = engine
+        self._open: OrderedDict[str, GroupState] = OrderedDict()
+        self._packed: OrderedDict[str, bytes] = OrderedDict()
+        self._bytes = 0
+
+    def add(self, facts: Iterable[Fact]) -> StateResult:
+        found = StateResult()
+        for fact in facts:
+            state = self._open.pop(fact.group, None) or self._unpack(fact.group)
+            if state := self._engine.advance(fact.group, state, [fact], 0, found):
+                self._open[fact.group] = state
+            if len(self._open) > _OPEN_GROUPS:
+                self._pack(*self._open.popitem(last=False), found)
+        return found
+
+    def finish(self) -> StateResult:
+        """Nothing more will come, so whatever is missing is absent."""
+        found = StateResult()
+        for group in [group for group, packed in self._packed.items() if b'"due"' in packed]:
+            self._engine.settle(group, self._unpack(group) or {}, found)
+        for group, state in self._open.items():
+            self._engine.settle(group, state, found)
+        return found
+
+    def _pack(self, group: str, state: GroupState, found: StateResult) -> None:
+        # A copy, because orjson's result keeps the whole buffer that it was written in.
+        self._packed[group] = packed = bytes(memoryview(orjson.dumps(state, default=list)))
+        self._bytes += len(packed) + _COST_OF_A_GROUP
+        while self._bytes > _PACKED_BYTES:
+            oldest = next(iter(self._packed))
+            self._engine.settle(oldest, self._unpack(oldest) or {}, found)
+            found.losses["evicted_group"] += 1
+
+    def _unpack(self, group: str) -> GroupState | None:
+        if (packed := self._packed.pop(group, None)) is None:
+            return None
+        self._bytes -= len(packed) + _COST_OF_A_GROUP
+        state: GroupState = orjson.loads(packed)
+        return state

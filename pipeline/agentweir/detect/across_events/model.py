@@ -1,0 +1,72 @@
+"""Facts go in, firings come out, and state lies between. All three are plain JSON values."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+FORMAT = 1
+"""Of facts and state as workers store them. A change needs a way to read the older ones."""
+
+GroupState = dict[str, Any]
+
+
+class EventOrigin(NamedTuple):
+    """What an alert says of the event behind a fact."""
+
+    source: str
+    log_format: str
+    record_digest: str
+    text_path: str
+    event_id: str
+    event_type: str
+    session_id: str
+    agent_id: str
+    tool_name: str
+    trace_id: str
+    span_id: str
+
+
+class Fact(NamedTuple):
+    """All that one rule needs to know of one event."""
+
+    group: str
+    """The rule's id, a space, and a digest: the facts of one group meet in one state."""
+    id: str
+    """From the event's identity, so that a fact seen twice counts once."""
+    time: float
+    role: str
+    value: Any
+    origin: EventOrigin
+
+    @property
+    def rule_id(self) -> str:
+        return self.group.partition(" ")[0]
+
+    @classmethod
+    def from_json(cls, values: list[Any]) -> Fact:
+        group, fact_id, time, role, value, origin = values
+        return cls(group, fact_id, time, role, value, EventOrigin(*origin))
+
+
+class Firing(NamedTuple):
+    identity: str
+    """Within its group. The same when the same facts are seen again."""
+    fact: Fact
+    """The event that the alert is about."""
+    conditions: list[str]
+    evidence: str
+    values: dict[str, Any]
+    """For the rule's message template."""
+    related: tuple[str, ...] = ()
+
+
+@dataclass(slots=True)
+class StepResult:
+    """What one step of one group brought."""
+
+    firings: list[Firing] = field(default_factory=list)
+    late: int = 0
+    """Facts older than what the state still holds."""
+    evicted: int = 0
+    """Entries dropped to keep the state bounded, although they might still have counted."""

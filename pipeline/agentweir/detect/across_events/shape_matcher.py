@@ -1,0 +1,74 @@
+"""Matches span shapes against events."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any
+
+from agentweir.base.progress import Progress
+from agentweir.events.attributes import attribute
+from agentweir.events.json_values import as_text
+from agentweir.events.model import Event
+from agentweir.patterns.compile_cache import load_or_compile
+from agentweir.patterns.model import Pattern
+from agentweir.patterns.search import PatternQuery, search, select
+from agentweir.rules.shapes import Predicate, Shape
+
+_PLACEHOLDER = re.compile(r"\$\{span\.attributes\.(.+)\}")
+_SHORT_ENOUGH_TO_REMEMBER = 200
+
+
+class ShapeMatcher:
+    def __init__(self, shapes: Iterable[Shape], progress: Progress) -> None:
+        sources = {p.regex for shape in shapes for p in shape.attributes.values() if p.regex}
+        queries = {
+            s: PatternQuery(Pattern(s, caseless=s.startswith("(?i")), False) for s in sources
+        }
+        compiled = load_or_compile([query.pattern for query in queries.values()], progress)
+        selections = {source: select({query}, compiled) for source, query in queries.items()}
+
+        def finds(source: str, text: str) -> bool:
+            return bool(search(text, selections[source]))
+
+        self._finds = finds
+        # The same few tool names come again and again.
+        self._finds_in_short = lru_cache(maxsize=4096)(finds)
+
+    def matches(self, shape: Shape, event: Event) -> bool:
+        for path, predicate in shape.attributes.items():
+            if not self._holds(predicate, attribute(event, path), event):
+                return False
+        return True
+
+    def _holds(self, predicate: Predicate, value: Any, event: Event) -> bool:
+        if predicate.exists is not None and predicate.exists != (value is not None):
+            return False
+        if predicate.among is not None and not _is_among(value, predicate.among, event):
+            return False
+        if predicate.equals is not None and not _is_among(value, [predicate.equals], event):
+            return False
+        if predicate.not_in is not None and _is_among(value, predicate.not_in, event):
+            return False
+        if predicate.not_equals is not None and _is_among(value, [predicate.not_equals], event):
+            return False
+        if predicate.regex:
+            text = as_text(value)
+            finds = self._finds if len(text) > _SHORT_ENOUGH_TO_REMEMBER else self._finds_in_short
+            return value is not None and finds(predicate.regex, text)
+        return True
+
+
+def _is_among(value: Any, options: list[Any], event: Event) -> bool:
+    """As text, since many exporters can write ``true`` and ``5`` only as strings."""
+    if value is None:
+        return False
+    for option in options:
+        if type(option) is str and option[:2] == "${" and (named := _PLACEHOLDER.fullmatch(option)):
+            option = attribute(event, named[1])
+        if option == value or (
+            type(option) is not type(value) and as_text(option) == as_text(value)
+        ):
+            return True
+    return False

@@ -1,0 +1,100 @@
+"""Trace rules, over spans that arrive in any order. Earlier means that it started earlier."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from agentweir.detect.across_events.model import Fact, Firing, GroupState, StepResult
+from agentweir.rules.stateful import Trace
+
+TARGET, EARLIER, VALUE = "target", "earlier", "value"
+
+_WAITING_AT_MOST = 100
+
+
+def advance(
+    spec: Trace, state: GroupState, facts: Sequence[Fact], out: StepResult, due_at: float
+) -> None:
+    """``due_at`` is when absence may be judged, if no further span of the trace comes."""
+    unconditional = {name for name, _, earlier in spec.orders() if earlier is None}
+    for fact in facts:
+        name, _, part = fact.role.partition(" ")
+        if part == VALUE:
+            _compare(state, fact, out)
+        elif name in unconditional:
+            out.firings.append(_order_firing(name, fact, None))
+        else:
+            order = state.setdefault("orders", {}).setdefault(name, {TARGET: [], EARLIER: []})
+            if all(known[1] != fact.id for known in order[part]):
+                order[part] = sorted([*order[part], fact], key=lambda known: (known[2], known[1]))
+                _resolve(name, order, out)
+    waiting = [name for name, order in state.get("orders", {}).items() if order[TARGET]]
+    state.pop("due", None)
+    if any(name.startswith("require") for name in waiting):
+        state["due"] = due_at
+
+
+def judge_absence(state: GroupState, out: StepResult) -> None:
+    state.pop("due", None)
+    for name, order in state.get("orders", {}).items():
+        if name.startswith("require"):
+            out.firings += [_order_firing(name, Fact.from_json(f), None) for f in order[TARGET]]
+            order[TARGET] = []
+
+
+def _resolve(name: str, order: dict[str, list[Any]], out: StepResult) -> None:
+    # The second earliest is kept for a span that has both shapes, and cannot precede itself.
+    del order[EARLIER][2:]
+    predecessors = [*map(Fact.from_json, order[EARLIER])]
+    waiting = []
+    for target in map(Fact.from_json, order[TARGET]):
+        before = next(
+            (p for p in predecessors if p.time <= target.time and p.id != target.id), None
+        )
+        if before is None:
+            waiting.append(target)
+        elif name.startswith("forbid"):
+            out.firings.append(_order_firing(name, target, before))
+    out.evicted += max(0, len(waiting) - _WAITING_AT_MOST)
+    order[TARGET] = waiting[-_WAITING_AT_MOST:]
+
+
+def _order_firing(name: str, target: Fact, before: Fact | None) -> Firing:
+    values = _span_values("trace.matched_span", target)
+    values["trace.drift_span_id"] = target.origin.span_id
+    evidence = f"{_named(target)} is forbidden"
+    if name.startswith("require"):
+        evidence = f"{_named(target)} lacks the span that must come before it"
+    if before:
+        values |= _span_values("trace.preceded_by_span", before)
+        values |= _span_values("trace.pressure_span", before)
+        values["trace.pressure_span_id"] = before.origin.span_id
+        evidence = f"{_named(target)} came after {_named(before)}"
+    return Firing(target.id, target, [name], evidence, values)
+
+
+def _compare(state: GroupState, fact: Fact, out: StepResult) -> None:
+    first = Fact.from_json(state.setdefault("first", fact))
+    if first.value["digest"] != fact.value["digest"]:
+        root, drifted = sorted((first, fact), key=lambda known: (known.time, known.id))
+        attribute = fact.value["attribute"]
+        values = {
+            "trace.root_span_id": root.origin.span_id,
+            "trace.violated_invariant": attribute,
+            "trace.first_drifted_span_id": drifted.origin.span_id,
+        }
+        evidence = f"{attribute} differs between {_named(root)} and {_named(drifted)}"
+        if not state.get("fired"):
+            out.firings.append(Firing("", drifted, [fact.role.split()[0]], evidence, values))
+        state["fired"] = True
+
+
+def _span_values(prefix: str, fact: Fact) -> dict[str, Any]:
+    shown = {f"{prefix}.attributes.{k}": v for k, v in fact.value["attributes"].items()}
+    return shown | {f"{prefix}.id": fact.origin.span_id, f"{prefix}.kind": fact.value["kind"]}
+
+
+def _named(fact: Fact) -> str:
+    tool = f" ({fact.origin.tool_name})" if fact.origin.tool_name else ""
+    return f"{fact.value['kind']} span {fact.origin.span_id}{tool}".strip()

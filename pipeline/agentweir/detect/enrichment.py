@@ -1,0 +1,174 @@
+"""Builds the alerts of one event from its hits."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime
+from typing import Any
+
+from agentweir.alerts import identity
+from agentweir.alerts.evidence import evidence_for
+from agentweir.alerts.model import Alert, Evidence, Status
+from agentweir.base.text import well_formed
+from agentweir.base.times import parse_time
+from agentweir.detect.across_events.model import Firing
+from agentweir.detect.matcher import Hit
+from agentweir.events.model import Event, Record
+from agentweir.patterns.text import Span
+from agentweir.rules.logic import negated_names
+from agentweir.rules.mappings import FRAMEWORKS
+from agentweir.rules.model import Rule, TextCondition
+
+LONGEST_LABEL = 512
+
+_PLACEHOLDER = re.compile(r"\{\{ *([\w.]+) *\}\}|\{([\w.]+)\}")
+_CHOICE = re.compile(r"\{\{#if ([\w.]+)\}\}(.*?)(?:\{\{else\}\}(.*?))?\{\{/if\}\}")
+_NO_EVIDENCE = Span("", 0, 0)
+
+
+class _RuleFacts:
+    """What every alert of a rule has in common."""
+
+    def __init__(self, rule: Rule) -> None:
+        self.fields: dict[str, Any] = {
+            framework: tuple(entry.id for entry in rule.mappings if entry.framework == framework)
+            for framework in FRAMEWORKS
+        } | {
+            "rule_id": rule.id,
+            "rule_version": rule.version,
+            "title": rule.title,
+            "severity": rule.severity,
+            "category": rule.category,
+            "maturity": rule.maturity,
+            "actions": rule.actions,
+        }
+        self.template = " ".join(rule.message_template.split()) or f"[{rule.id}] {rule.title}"
+        self.order = {condition.name: place for place, condition in enumerate(rule.conditions)}
+        self.quoting = {c.name for c in rule.conditions if isinstance(c, TextCondition)}
+        self.negated = frozenset(negated_names(rule.logic))
+
+
+class Enricher:
+    def __init__(self, ruleset_version: str, evidence: Evidence) -> None:
+        self._evidence = evidence
+        self._ruleset = ruleset_version
+        self._facts: dict[Rule, _RuleFacts] = {}
+
+    def alerts(
+        self, hits: Iterable[Hit], event: Event, record: Record, log_format: str, digest: str
+    ) -> list[Alert]:
+        now = datetime.now(UTC)
+        shared: dict[str, Any] = {
+            "timestamp": parse_time(event.time) or parse_time(record.timestamp_ms) or now,
+            "detected_at": now,
+            "event_id": label(event.id),
+            "event_type": event.type,
+            "session_id": label(event.session_id),
+            "agent_id": label(event.agent_id),
+            "tool_name": label(event.tool_name),
+            "trace_id": label(event.trace_id),
+            "span_id": label(event.span_id),
+            "ruleset": self._ruleset,
+            "source": well_formed(record.source),
+            "log_format": log_format,
+            "record_digest": digest,
+            "text_path": label(event.path),
+        }
+        event_identity = identity.event_identity(event, record.source)
+        return [self._alert(hit, event_identity, shared) for hit in hits]
+
+    def alert_across_events(self, rule: Rule, group: str, firing: Firing) -> Alert:
+        facts = self._facts_of(rule)
+        now = datetime.now(UTC)
+        shared = firing.fact.origin._asdict()
+        evidence = Span(firing.evidence, 0, len(firing.evidence))
+        return Alert(
+            alert_id=identity.alert_id(f"{group} {firing.identity} ".encode(), rule.id),
+            status="shadow" if rule.shadow else "alert",
+            timestamp=parse_time(firing.fact.time) or now,
+            detected_at=now,
+            field="",
+            conditions=tuple(firing.conditions),
+            evidence=evidence.text,
+            match_start=evidence.start,
+            match_end=evidence.end,
+            message=_rendered(facts, shared, evidence, firing.values),
+            ruleset=self._ruleset,
+            related_alerts=firing.related,
+            **facts.fields,
+            **shared,
+        )
+
+    def _facts_of(self, rule: Rule) -> _RuleFacts:
+        return self._facts.get(rule) or self._facts.setdefault(rule, _RuleFacts(rule))
+
+    def _alert(self, hit: Hit, event_identity: bytes, shared: Mapping[str, Any]) -> Alert:
+        rule = hit.rule
+        facts = self._facts_of(rule)
+        if hit.undecided:
+            findings = [finding for finding in hit.findings if not finding.span]
+        else:
+            findings = [f for f in hit.findings if f.span and f.condition not in facts.negated]
+        findings.sort(key=lambda finding: facts.order[finding.condition])
+        span = findings[0].span if findings else None
+        # A number or a signature is described in our own words, which no record could resolve.
+        is_quoted = span and findings[0].condition in facts.quoting
+        evidence = (
+            evidence_for(span, self._evidence if is_quoted else "redacted")
+            if span
+            else _NO_EVIDENCE
+        )
+        status: Status = "undecided" if hit.undecided else "shadow" if rule.shadow else "alert"
+        if hit.undecided:
+            message = f"[{rule.id}] Undecided: matching ran out of budget on this event."
+        else:
+            message = _rendered(facts, shared, evidence, {})
+        return Alert(
+            alert_id=identity.alert_id(event_identity, rule.id),
+            status=status,
+            field=label(findings[0].field) if findings else "",
+            conditions=tuple(dict.fromkeys([finding.condition for finding in findings])),
+            evidence=evidence.text,
+            match_start=evidence.start,
+            match_end=evidence.end,
+            message=message,
+            **facts.fields,
+            **shared,
+        )
+
+
+def _rendered(
+    facts: _RuleFacts, shared: Mapping[str, Any], evidence: Span, more: Mapping[str, Any]
+) -> str:
+    if "{" not in facts.template:
+        return facts.template
+    values = {
+        "rule_id": facts.fields["rule_id"],
+        "severity": facts.fields["severity"],
+        "severity_upper": facts.fields["severity"].upper(),
+        "session_id": shared["session_id"],
+        "agent_id": shared["agent_id"],
+        "source_ip_or_user": shared["agent_id"],
+        "tool_name": shared["tool_name"],
+        "mcp_server_url": "",
+        "matched_pattern": evidence.text[evidence.start : evidence.end],
+        "truncated_input": evidence.text,
+        "truncated_output": evidence.text,
+        **more,
+    }
+    template = _CHOICE.sub(
+        lambda found: found[2] if values.get(found[1]) else found[3] or "", facts.template
+    )
+
+    def filled(found: re.Match[str]) -> str:
+        name = found[1] or found[2]
+        # Braces that name nothing are prose: some rules quote a template attack.
+        absent = "" if name.startswith(("trace.", "behavioral.")) else found[0]
+        return str(values.get(name, absent)) or "unknown"
+
+    return _PLACEHOLDER.sub(filled, template)
+
+
+def label(text: str) -> str:
+    return well_formed(text[:LONGEST_LABEL]) if text else ""

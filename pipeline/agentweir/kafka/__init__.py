@@ -1,0 +1,1 @@
+"""Kafka's clients, the publisher, and reading past records."""

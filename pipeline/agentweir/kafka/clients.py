@@ -1,0 +1,186 @@
+"""What every Kafka client here shares: connection options, topics and readable errors."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager
+from typing import Any
+
+from aiokafka import AIOKafkaProducer, TopicPartition, errors
+from aiokafka.admin import AIOKafkaAdminClient, NewTopic
+from aiokafka.conn import collect_hosts, create_conn
+from aiokafka.protocol.metadata import MetadataRequest
+
+from agentweir.base.errors import AgentweirError
+from agentweir.kafka.security import explain_refusal, security_options
+from agentweir.settings import Settings
+
+_CONNECT_SECONDS = 10
+_DIAGNOSIS_SECONDS = 4
+_TOPIC_SECONDS = 30
+# Far above the usual limit of a topic, so that the broker decides what is too large.
+_LARGEST_REQUEST_BYTES = 64 << 20
+
+
+class StreamError(AgentweirError):
+    """Kafka cannot be reached, or refuses something that the pipeline needs."""
+
+
+def client_options(settings: Settings) -> dict[str, Any]:
+    return {"bootstrap_servers": settings.kafka, "client_id": "agentweir"} | security_options(
+        settings
+    )
+
+
+def new_producer(settings: Settings, *, batch_bytes: int = 16 << 10) -> AIOKafkaProducer:
+    # Not idempotent: aiokafka's sequence numbers do not recover from a refused batch.
+    return AIOKafkaProducer(
+        **client_options(settings),
+        acks="all",
+        max_request_size=_LARGEST_REQUEST_BYTES,
+        max_batch_size=batch_bytes,
+    )
+
+
+async def enqueue(
+    producer: AIOKafkaProducer, topic: str, value: bytes, **options: object
+) -> asyncio.Future[object]:
+    """The future holds the acknowledgement, or the error, whether the client's or the broker's."""
+    receipt: asyncio.Future[object]
+    try:
+        receipt = await producer.send(topic, value, **options)
+    except errors.KafkaError as error:
+        receipt = asyncio.get_running_loop().create_future()
+        receipt.set_exception(error)
+    return receipt
+
+
+def is_outage(error: errors.KafkaError) -> bool:
+    """Whether the same request may succeed later."""
+    return bool(error.retriable) or isinstance(error, errors.KafkaTimeoutError)
+
+
+@contextmanager
+def explaining_kafka_errors(settings: Settings) -> Iterator[None]:
+    try:
+        yield
+    except errors.KafkaError as error:
+        raise StreamError(f"Kafka at {_servers(settings)}: {error}") from error
+
+
+@asynccontextmanager
+async def connected_admin(settings: Settings) -> AsyncIterator[AIOKafkaAdminClient]:
+    admin = AIOKafkaAdminClient(**client_options(settings), request_timeout_ms=10_000)
+    try:
+        await _connect(admin, settings)
+        yield admin
+    finally:
+        await admin.close()
+
+
+def worker_topics(settings: Settings) -> list[str]:
+    """Those that a worker needs whatever its rules."""
+    alerts = [] if settings.alerts_topic == "off" else [settings.alerts_topic]
+    return list(dict.fromkeys([*settings.topics, settings.dead_letter_topic, *alerts]))
+
+
+async def ensure_topics(
+    settings: Settings, topics: Sequence[str], config: dict[str, str] | None = None
+) -> None:
+    """Creates those that are missing, and returns once all of them can be used."""
+    async with connected_admin(settings) as admin:
+        with explaining_kafka_errors(settings):
+            for topic in sorted(set(topics) - set(await admin.list_topics())):
+                await _create(admin, topic, settings.partitions, config)
+                await _wait_until_listed(admin, topic)
+
+
+async def partitions_of(settings: Settings, topics: Sequence[str]) -> list[TopicPartition]:
+    """Creates nothing: a missing topic is an error."""
+    async with connected_admin(settings) as admin:
+        # Asking for a topic by name makes some brokers create it.
+        known = {topic["topic"]: topic["partitions"] for topic in await admin.describe_topics()}
+    if missing := [topic for topic in topics if topic not in known]:
+        raise StreamError(f"Kafka at {_servers(settings)} has no topic {missing[0]!r}")
+    return sorted({TopicPartition(t, part["partition"]) for t in topics for part in known[t]})
+
+
+async def _connect(admin: AIOKafkaAdminClient, settings: Settings) -> None:
+    try:
+        async with asyncio.timeout(_CONNECT_SECONDS * len(settings.kafka)):
+            await admin.start()
+    except (errors.KafkaError, OSError, ValueError, OverflowError) as error:
+        if refusal := await _diagnose(settings):
+            raise StreamError(refusal) from error
+        raise StreamError(
+            f"cannot reach Kafka at {_servers(settings)}. Name a broker as HOST:PORT with --kafka "
+            "or AGENTWEIR_KAFKA; in a checkout, `make stack` starts one."
+        ) from error
+
+
+async def _diagnose(settings: Settings) -> str:
+    """Connects again, since aiokafka only logs why it failed. Empty if no port is open."""
+    try:
+        hosts = collect_hosts(settings.kafka, randomize=False)
+    except ValueError:
+        return ""
+    refusals = await asyncio.gather(*(_refusal(settings, host, port) for host, port, _ in hosts))
+    return next(filter(None, refusals), "")
+
+
+async def _refusal(settings: Settings, host: str, port: int) -> str:
+    try:
+        async with asyncio.timeout(_DIAGNOSIS_SECONDS):
+            _, probe = await asyncio.open_connection(host, port)
+        probe.close()
+    except (OSError, ValueError, OverflowError):
+        return ""
+    place = f"Kafka at {host}:{port}"
+    connection = None
+    try:
+        async with asyncio.timeout(_DIAGNOSIS_SECONDS):
+            connection = await create_conn(host, port, **security_options(settings))
+            await connection.send(MetadataRequest([]))
+    except TimeoutError:
+        return f"{place} does not answer. Check the broker, the port and kafka_tls"
+    except (errors.KafkaError, OSError) as error:
+        if connection is not None and not settings.kafka_sasl_mechanism:
+            # Before a login, a broker answers the question for its versions and no other.
+            return (
+                f"{place}: the listener wants a login. "
+                "Set kafka_sasl_mechanism, kafka_username and kafka_password"
+            )
+        return f"{place}: {explain_refusal(settings, error)}"
+    finally:
+        if connection is not None:
+            connection.close()
+    return ""
+
+
+async def _create(
+    admin: AIOKafkaAdminClient, topic: str, partitions: int, config: dict[str, str] | None
+) -> None:
+    wanted = NewTopic(topic, partitions, replication_factor=1, topic_configs=config)
+    wanted.replication_factor = -1  # The cluster's default, which the constructor rejects.
+    _, code, *detail = (await admin.create_topics([wanted])).topic_errors[0]
+    refusal = errors.for_code(code)
+    # Workers that start together race to create the same topic.
+    if refusal not in (errors.NoError, errors.TopicAlreadyExistsError):
+        reason = detail[0] if detail and detail[0] else refusal.__name__
+        raise StreamError(f"the topic {topic!r} is missing and Kafka will not create it: {reason}")
+
+
+async def _wait_until_listed(admin: AIOKafkaAdminClient, topic: str) -> None:
+    try:
+        async with asyncio.timeout(_TOPIC_SECONDS):
+            while topic not in await admin.list_topics():
+                await asyncio.sleep(0.05)
+    except TimeoutError:
+        raise StreamError(
+            f"Kafka has the topic {topic!r} but does not show it; check this client's permissions"
+        ) from None
+
+
+def _servers(settings: Settings) -> str:
+    return ",".join(settings.kafka)

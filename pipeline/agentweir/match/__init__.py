@@ -1,1 +1,0 @@
-"""From text and rules to hits: a Hyperscan filter that never misses, then exact confirmation."""

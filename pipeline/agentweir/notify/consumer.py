@@ -1,0 +1,146 @@
+"""Fills a route's queue from the alerts topic, and commits what has been delivered."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable, Collection
+from contextlib import suppress
+
+import orjson
+from aiokafka import (
+    AIOKafkaConsumer,
+    ConsumerRebalanceListener,
+    ConsumerRecord,
+    TopicPartition,
+    errors,
+)
+from pydantic import TypeAdapter
+
+from agentweir.alerts.model import Alert
+from agentweir.alerts.ocsf import alert_fields
+from agentweir.base.retry import backoff_delays
+from agentweir.kafka.clients import StreamError, client_options
+from agentweir.notify.config import Route
+from agentweir.notify.group import OneReader, mark_start
+from agentweir.notify.queue import RouteQueue
+from agentweir.settings import Settings
+
+log = logging.getLogger(__name__)
+
+_POLL_SECONDS = 0.5
+_PARTING_SECONDS = 3
+_NEVER_MS = 2**31 - 1
+_ALERT = TypeAdapter(Alert)
+
+
+def parse_alert(value: bytes) -> Alert:
+    """Either format, whatever the setting is now: the topic may hold both."""
+    fields = orjson.loads(value)
+    return _ALERT.validate_python(alert_fields(fields) if "class_uid" in fields else fields)
+
+
+class RouteConsumer(ConsumerRebalanceListener):  # type: ignore[misc]
+    def __init__(
+        self, settings: Settings, route: Route, queue: RouteQueue, on_read: Callable[[], None]
+    ) -> None:
+        self.unreadable = 0
+        self._settings = settings
+        self._route = route
+        self._queue = queue
+        self._on_read = on_read
+        self._group = f"{settings.group}.notify.{route.name}"
+        self._since_ms = int(time.time() * 1000)
+        self._committed: dict[TopicPartition, int] = {}
+        self._kafka: AIOKafkaConsumer
+
+    async def run(self) -> None:
+        for delay in backoff_delays():
+            try:
+                await mark_start(self._settings, self._group, self._since_ms)
+                await self._consume()
+            except (errors.KafkaError, StreamError, OSError) as error:
+                log.warning("route %s cannot read alerts; retrying: %s", self._route.name, error)
+            await asyncio.sleep(delay)
+
+    async def on_partitions_revoked(self, revoked: Collection[TopicPartition]) -> None:
+        await self._commit_if_possible()
+
+    async def on_partitions_assigned(self, assigned: Collection[TopicPartition]) -> None:
+        self._committed = {}
+        if not assigned:
+            # The new reader starts from the committed offsets, which are before all of this.
+            self._queue.clear()
+        for partition in assigned:
+            if (position := self._queue.positions.get(partition.partition)) is not None:
+                self._kafka.seek(partition, position)
+        log.info("route %s is %s", self._route.name, "reading" if assigned else "standing by")
+
+    async def _consume(self) -> None:
+        self._kafka = AIOKafkaConsumer(
+            **client_options(self._settings),
+            group_id=self._group,
+            enable_auto_commit=False,
+            # For a partition that was added, or an offset that retention has overtaken.
+            auto_offset_reset="earliest",
+            partition_assignment_strategy=(OneReader,),
+            heartbeat_interval_ms=1_000,
+            session_timeout_ms=20_000,
+            # Reading stops while the receiver is away. Another worker would do no better.
+            max_poll_interval_ms=_NEVER_MS,
+        )
+        try:
+            self._kafka.subscribe([self._settings.alerts_topic], listener=self)
+            await self._kafka.start()
+            while True:
+                await self._read()
+                with suppress(errors.CommitFailedError, errors.IllegalStateError):
+                    await self._commit()
+        finally:
+            await self._commit_if_possible()
+            with suppress(errors.KafkaError, TimeoutError):
+                async with asyncio.timeout(_PARTING_SECONDS):
+                    await self._kafka.stop()
+
+    async def _read(self) -> None:
+        if not self._queue.room:
+            await asyncio.sleep(_POLL_SECONDS)
+            return
+        fetched = await self._kafka.getmany(
+            timeout_ms=_POLL_SECONDS * 1000, max_records=self._queue.room
+        )
+        now = time.monotonic()
+        for records in fetched.values():
+            for record in records:
+                self._queue.add(self._wanted(record), record.partition, record.offset, now)
+        self._on_read()
+        # With a backlog, getmany never yields, and detection shares this loop.
+        await asyncio.sleep(0)
+
+    def _wanted(self, record: ConsumerRecord) -> Alert | None:
+        try:
+            alert = parse_alert(record.value or b"")
+            return alert if self._route.wants(alert) else None
+        except (ValueError, LookupError, TypeError, OverflowError):
+            self.unreadable += 1
+            if self.unreadable.bit_count() == 1:
+                log.warning(
+                    "route %s skipped %s/%d/%d, which is not an alert (%d so far)",
+                    *(self._route.name, record.topic, record.partition, record.offset),
+                    self.unreadable,
+                )
+            return None
+
+    async def _commit(self) -> None:
+        safe = self._queue.committable()
+        offsets = {p: safe[p.partition] for p in self._kafka.assignment() if p.partition in safe}
+        if offsets and offsets != self._committed:
+            await self._kafka.commit(offsets)
+            self._committed = offsets
+
+    async def _commit_if_possible(self) -> None:
+        """Failing costs only repeats."""
+        with suppress(errors.KafkaError, TimeoutError):
+            async with asyncio.timeout(_PARTING_SECONDS):
+                await self._commit()

@@ -1,0 +1,1 @@
+"""The regex engine: a Hyperscan filter, then an exact confirmation in C."""

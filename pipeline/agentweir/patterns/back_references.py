@@ -1,0 +1,87 @@
+"""Back-references, the one feature that needs backtracking: native/backtrack.h runs this code."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from agentweir.patterns import charset
+from agentweir.patterns.charset import Ranges
+from agentweir.patterns.syntax import (
+    BackReference,
+    Boundary,
+    Capture,
+    Chars,
+    Choice,
+    Look,
+    Node,
+    Regex,
+    Repeat,
+    Sequence,
+    shortest,
+    walk,
+)
+from agentweir.patterns.text import Text
+from agentweir.patterns.unicode import replace_all
+
+_ACCEPT, _STEP, _FORK, _JUMP, _CLEAR, _MARK, _CLOSE, _REFER = range(8)
+_ROUND, _AGAIN, _ASSERT, _WORD_EDGE = range(8, 12)
+_UNBOUNDED = -1
+
+
+def instructions(regex: Regex, class_number: Callable[[Ranges], int]) -> list[int]:
+    """How many registers it needs, then the code. A jump counts from its own instruction."""
+    # A group has a length, a start and the place where it opened. Empty is as good as unset.
+    numbers = [node.number for node in walk(regex.root) if isinstance(node, Capture)]
+    groups = {number: 3 * place for place, number in enumerate(numbers)}
+    registers = 3 * len(groups)
+
+    def code(node: Node, backwards: bool) -> list[int]:
+        nonlocal registers
+        match node:
+            case Chars(ranges):
+                return [_STEP, class_number(ranges), backwards]
+            case Sequence(items):
+                in_order = reversed(items) if backwards else items
+                return [number for item in in_order for number in code(item, backwards)]
+            case Choice(branches):
+                *earlier, last = [code(branch, backwards) for branch in branches]
+                result, end = [], sum(len(body) + 4 for body in earlier) + len(last)
+                for body in earlier:
+                    result += [_FORK, len(body) + 4, *body]
+                    result += [_JUMP, end - len(result)]
+                return result + last
+            case Repeat(inner, least, most, lazy):
+                # A repeat has a count of rounds and the place where the latest one began.
+                count, registers = registers, registers + 2
+                may_be_empty = shortest(inner) == 0
+                body = [_MARK, count + 1] * may_be_empty
+                for part in walk(inner):
+                    body += [_CLEAR, groups[part.number]] if isinstance(part, Capture) else []
+                body += code(inner, backwards)
+                limit = _UNBOUNDED if most is None else most
+                head = [_ROUND, count, least, limit, lazy, len(body) + 9]
+                return [_CLEAR, count, *head, *body, _AGAIN, len(body) + 6, may_be_empty]
+            case Capture(inner, number):
+                return [_MARK, groups[number] + 2, *code(inner, backwards), _CLOSE, groups[number]]
+            case BackReference(number):
+                return [_REFER, groups[number], backwards]
+            case Look(inner, behind, negative):
+                body = code(inner, behind)
+                return [_ASSERT, negative, len(body) + 4, *body, _ACCEPT]
+            case Boundary(word, negative):
+                return [_WORD_EDGE, class_number(word), negative]
+
+    whole = code(regex.root, backwards=False)
+    return [registers, *whole, _ACCEPT]
+
+
+def in_one_case(text: Text, unicode: bool) -> tuple[bytes, int]:
+    """As ``Text.encoded``, such that what JavaScript takes for the same letter is equal."""
+    if not text.unusual:
+        return text.data.upper(), 1
+    cases = {c: charset.canonical(c, unicode) for c in text.unusual if unicode or c <= "\uffff"}
+    string = replace_all(text.string, {old: new for old, new in cases.items() if old != new})
+    string = string.encode("utf-8", "surrogatepass").upper().decode("utf-8", "surrogatepass")
+    if unicode and text.has_astral:
+        return string.encode("utf-32-le", "surrogatepass"), 4
+    return string.encode("utf-16-le", "surrogatepass"), 2

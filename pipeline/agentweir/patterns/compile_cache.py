@@ -1,0 +1,50 @@
+"""Compiled patterns, kept on disk by content and platform."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterable
+
+import hyperscan
+import orjson
+
+from agentweir.base.cache import Cache
+from agentweir.base.progress import Progress
+from agentweir.patterns.compiled import CompiledPatterns, compile_patterns
+from agentweir.patterns.model import Pattern
+
+_QUICK_TO_COMPILE = 400
+_BASES_TO_TRY = 4
+_HYPERSCAN: str = vars(hyperscan)["__version__"]  # Its type stubs leave this out.
+
+
+def load_or_compile(patterns: Iterable[Pattern], progress: Progress) -> list[CompiledPatterns]:
+    """Sets that hold all the patterns between them, and perhaps others.
+
+    After a small change to many rules, these are the earlier set and one for what is new.
+    """
+    wanted = sorted(set(patterns))
+    if not wanted:
+        return []
+    is_large = len(wanted) > _QUICK_TO_COMPILE
+    # Kept apart, so that many small reloads never push out a set that is slow to make.
+    cache = Cache("compiled", keep=12) if is_large else Cache("compiled-small", keep=200)
+    key = hashlib.sha256(orjson.dumps([_HYPERSCAN, *map(list, wanted)])).hexdigest()[:32]
+    if exact := _load(cache, key):
+        return [exact]
+    for other in cache.recent_keys()[:_BASES_TO_TRY] if is_large else ():
+        if base := _load(cache, other):
+            missing = [pattern for pattern in wanted if pattern not in base.numbers]
+            if len(missing) <= min(_QUICK_TO_COMPILE, len(wanted) // 8):
+                return [base, *load_or_compile(missing, progress)]
+    serialised = compile_patterns(wanted, progress)
+    cache.write(key, serialised)
+    return [CompiledPatterns(serialised)]
+
+
+def _load(cache: Cache, key: str) -> CompiledPatterns | None:
+    serialised = cache.read(key)
+    try:
+        return CompiledPatterns(serialised) if serialised else None
+    except hyperscan.error:
+        return None

@@ -1,0 +1,97 @@
+"""A compiled set of patterns: a Hyperscan database of literals, and the program behind it."""
+
+from __future__ import annotations
+
+import struct
+from array import array
+from collections.abc import Sequence
+from functools import cached_property
+
+import hyperscan
+import orjson
+
+from agentweir.base.progress import Progress, silent
+from agentweir.patterns import _native
+from agentweir.patterns.model import Pattern
+from agentweir.patterns.parser import parse
+from agentweir.patterns.program import LONGEST_SHORT_LITERAL, ProgramWriter
+from agentweir.patterns.text import Text
+
+# One pattern's budget on one text, in steps over 64 characters. It counts work, not time, so a
+# busy machine gives the same verdicts.
+BASE_BUDGET = 4_000_000
+BUDGET_PER_64_CHARACTERS = 4_000
+
+_SIZES = struct.Struct("<QQ")
+
+
+class CompiledPatterns:
+    def __init__(self, serialised: bytes) -> None:
+        """Raises ``hyperscan.error`` for a database of another Hyperscan or processor."""
+        header_size, code_size = _SIZES.unpack_from(serialised)
+        code_start = _SIZES.size + header_size
+        header = orjson.loads(serialised[_SIZES.size : code_start])
+        self.patterns = [Pattern(*pattern) for pattern in header["patterns"]]
+        self.counts_code_points = frozenset[int](header["unicode"])
+        self.has_back_references = frozenset[int](header["back_references"])
+        code = serialised[code_start : code_start + code_size]
+        self.program = _native.Program(code, BASE_BUDGET, BUDGET_PER_64_CHARACTERS)
+        self._note = self.program.note
+        self._database = hyperscan.loadb(
+            serialised[code_start + code_size :], hyperscan.HS_MODE_BLOCK
+        )
+        self._database.scratch = hyperscan.Scratch(self._database)
+
+    @cached_property
+    def numbers(self) -> dict[Pattern, int]:
+        return {pattern: number for number, pattern in enumerate(self.patterns)}
+
+    def search(self, text: Text, wanted: bytes, filtered: bool) -> list[tuple[int, int, int]]:
+        """As ``Program.confirm``. A back-reference is taken for any text of its group."""
+        squeezed = text.filter_input if filtered else None
+        if squeezed and len(squeezed) > LONGEST_SHORT_LITERAL:
+            self._database.scan(squeezed, self._note)
+        if not text.unusual:
+            return self.program.confirm(wanted, squeezed, text.data, 1, b"")
+        code_points = text.encoded(unicode=True)[0] if text.has_astral else b""
+        return self.program.confirm(wanted, squeezed, *text.encoded(), code_points)
+
+    def candidates(self, text: Text, wanted: bytes) -> Sequence[int]:
+        """The wanted patterns that the filter lets through."""
+        self._database.scan(text.filter_input, self._note)
+        return array("i", self.program.candidates(wanted, text.filter_input))
+
+
+def compile_patterns(patterns: Sequence[Pattern], progress: Progress = silent) -> bytes:
+    writer = ProgramWriter()
+    header: dict[str, list[object]] = {"patterns": [], "unicode": [], "back_references": []}
+    for number, pattern in enumerate(patterns):
+        progress("Compiling patterns", number, len(patterns))
+        regex = parse(pattern.source, caseless=pattern.caseless)
+        writer.add(regex)
+        header["patterns"].append(list(pattern))
+        if regex.unicode:
+            header["unicode"].append(number)
+        if regex.has_back_references:
+            header["back_references"].append(number)
+    code, literals = writer.finish()
+    progress("Building the Hyperscan database", len(patterns), len(patterns) + 1)
+    described = orjson.dumps(header)
+    long = {text: n for text, n in literals.items() if len(text) > LONGEST_SHORT_LITERAL}
+    database = hyperscan.dumpb(literal_database(long))
+    return _SIZES.pack(len(described), len(code)) + described + code + database
+
+
+def literal_database(literals: dict[bytes, int]) -> hyperscan.Database:
+    # Hyperscan refuses an empty database, and squeezed text holds no space.
+    literals = literals or {b" ": 0}
+    database = hyperscan.Database(mode=hyperscan.HS_MODE_BLOCK)
+    database.compile(
+        # Escaped, because the binding cuts a plain literal short at a zero byte.
+        expressions=[
+            b"\\x" + literal.hex("x").replace("x", "\\x").encode() for literal in literals
+        ],
+        ids=list(literals.values()),
+        flags=hyperscan.HS_FLAG_SINGLEMATCH,
+    )
+    return database

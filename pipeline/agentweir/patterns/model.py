@@ -1,0 +1,12 @@
+"""A pattern, as rules hand it to the engine."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+
+class Pattern(NamedTuple):
+    """A JavaScript regex. ``contains``, ``exact`` and ``starts_with`` are written as one too."""
+
+    source: str
+    caseless: bool = True

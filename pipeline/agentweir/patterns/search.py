@@ -1,0 +1,125 @@
+"""Finds which patterns match one string, in each of the forms that the string is tried in."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from agentweir.patterns.back_references import in_one_case
+from agentweir.patterns.compiled import CompiledPatterns
+from agentweir.patterns.json_strings import decoded_strings
+from agentweir.patterns.model import Pattern
+from agentweir.patterns.text import Span, Text
+
+_WORTH_NARROWING = 1000
+
+
+class PatternQuery(NamedTuple):
+    pattern: Pattern
+    skips_code_blocks: bool
+
+
+PatternMatches = dict[PatternQuery, Span | None]
+"""The queries that matched, and with None those that ran out of budget."""
+
+
+class Selection(NamedTuple):
+    """The queries that one compiled set answers, by pattern number."""
+
+    compiled: CompiledPatterns
+    wanted: bytes
+    queries: Mapping[int, Sequence[PatternQuery]]
+
+
+def select(queries: set[PatternQuery], sets: Sequence[CompiledPatterns]) -> list[Selection]:
+    selections = []
+    for compiled in sets:
+        by_number: dict[int, list[PatternQuery]] = {}
+        for query in queries:
+            if (number := compiled.numbers.get(query.pattern)) is not None:
+                by_number.setdefault(number, []).append(query)
+        if by_number:
+            wanted = bytes(number in by_number for number in range(len(compiled.patterns)))
+            selections.append(Selection(compiled, wanted, by_number))
+            queries = queries.difference(*by_number.values())
+    return selections
+
+
+def forms(string: str) -> list[Text]:
+    """The string and, if it is JSON, its decoded strings; each normalised first, then raw."""
+    raw = Text.of(string)
+    pieces = decoded_strings(string)
+    if not pieces and not raw.unusual:
+        return [raw]
+    texts = [Text.of_pieces(pieces), raw] if pieces else [raw]
+    return [form for text in texts for form in (text.normalised(), text) if form]
+
+
+def search(string: str, selections: Sequence[Selection], filtered: bool = True) -> PatternMatches:
+    findings: PatternMatches = {}
+    texts = forms(string)
+    while texts:
+        text = texts.pop(0)  # A form's encodings are freed before the next form makes its own.
+        for selection in selections:
+            search_text(text, selection, findings, filtered)
+    return findings
+
+
+def search_text(text: Text, selection: Selection, findings: PatternMatches, filtered: bool) -> None:
+    compiled, wanted, queries = selection
+    if findings and len(text.string) > _WORTH_NARROWING:
+        wanted = _still_wanted(selection, findings)
+    for number, start, end in compiled.search(text, wanted, filtered):
+        for query in queries[number]:
+            if findings.get(query) is None:
+                try:
+                    if span := _settled(compiled, number, query, text, start, end):
+                        findings[query] = span
+                except TimeoutError:
+                    findings[query] = None
+
+
+def _still_wanted(selection: Selection, findings: PatternMatches) -> bytes:
+    """Less the patterns that have matched an earlier form of the string."""
+    wanted = bytearray(selection.wanted)
+    for query in findings:
+        number = selection.compiled.numbers.get(query.pattern, -1)
+        if number in selection.queries and all(map(findings.get, selection.queries[number])):
+            wanted[number] = 0
+    return bytes(wanted)
+
+
+def _settled(
+    compiled: CompiledPatterns, number: int, query: PatternQuery, text: Text, start: int, end: int
+) -> Span | None:
+    """Applies what the inner loop leaves out. Raises TimeoutError if that cannot be decided."""
+    if end < 0:
+        raise TimeoutError
+    unicode = number in compiled.counts_code_points
+    relaxed = number in compiled.has_back_references
+    if relaxed or query.skips_code_blocks:
+        units = text.encoded(unicode)
+        starts = compiled.program.starts(number, *units)
+        if starts is None:
+            raise TimeoutError
+        if query.skips_code_blocks:
+            starts = _only_within(starts, text.outside_code(unicode))
+        if (start := starts.find(1)) < 0:
+            return None
+        if relaxed:
+            units = in_one_case(text, unicode) if query.pattern.caseless else units
+            if (found := compiled.program.backtrack(number, *units, starts)) is None:
+                return None
+            start, end = found
+            if end < 0:
+                raise TimeoutError
+        else:
+            end = max(start, compiled.program.end(number, *units, start))
+    return text.span(text.index(start, unicode), text.index(end, unicode))
+
+
+def _only_within(marks: bytes, ranges: Sequence[tuple[int, int]]) -> bytes:
+    kept = bytearray(len(marks))
+    for start, end in ranges:
+        kept[start:end] = marks[start:end]
+    return bytes(kept)

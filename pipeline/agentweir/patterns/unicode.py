@@ -1,0 +1,88 @@
+"""Undoes the disguises that ATR's engine undoes, and converts text to JavaScript's UTF-16 units."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from agentweir.base.text import utf8
+
+_INVISIBLE = [*range(0x200B, 0x2010), *range(0x202A, 0x202F), *range(0x2066, 0x206A)]
+_INVISIBLE += [0x180E, 0x2060, 0xFEFF]
+_LOOK_ALIKES = {
+    "a": "\u0430\u03b1", "b": "\u0432", "c": "\u0441", "d": "\u0501", "e": "\u0435\u03b5",
+    "g": "\u0261", "h": "\u04bb\u043d", "i": "\u0456\u0131", "j": "\u0458", "k": "\u043a\u03ba",
+    "l": "\u01c0", "m": "\u043c", "n": "\u0578", "o": "\u043e\u03bf", "p": "\u0440\u03c1",
+    "q": "\u051b", "s": "\u0455", "t": "\u0442", "v": "\u03bd", "x": "\u0445", "y": "\u0443",
+    "A": "\u0410\u0391", "B": "\u0412\u0392", "C": "\u0421", "E": "\u0415\u0395",
+    "H": "\u041d\u0397", "I": "\u0406\u0399", "J": "\u0408", "K": "\u041a\u039a",
+    "M": "\u041c\u039c", "N": "\u039d", "O": "\u041e\u039f", "P": "\u0420\u03a1", "S": "\u0405",
+    "T": "\u0422\u03a4", "X": "\u0425\u03a7", "Y": "\u0423\u03a5", "Z": "\u0396",
+}  # fmt: skip
+_PLAIN = dict.fromkeys(_INVISIBLE, "") | {
+    ord(twin): letter for letter, twins in _LOOK_ALIKES.items() for twin in twins
+}
+_ASCII = bytes(range(128))
+ASTRAL = re.compile("[\U00010000-\U0010ffff]")
+_FEW_REPLACEMENTS = 24
+_LONGEST_MARK_RUN = 64
+
+
+def non_ascii(text: str) -> frozenset[str]:
+    """The distinct non-ASCII characters of a text: usually few, so cheap to reason about."""
+    if text.isascii():
+        return frozenset()
+    rest = utf8(text).translate(None, _ASCII)
+    return frozenset(rest.decode("utf-8", "surrogatepass"))
+
+
+def replace_all(text: str, replacements: dict[str, str]) -> str:
+    """Like ``str.translate``, which is many times slower than a few ``replace`` calls."""
+    if len(replacements) > _FEW_REPLACEMENTS:
+        return text.translate(str.maketrans(replacements))
+    for old, new in replacements.items():
+        text = text.replace(old, new)
+    return text
+
+
+def replaced_utf8(text: str, replacements: dict[str, str]) -> bytes:
+    """Encodes first where it can: with one emoji in it, a string takes four bytes a character."""
+    if len(replacements) > _FEW_REPLACEMENTS:
+        return utf8(replace_all(text, replacements))
+    data = utf8(text)
+    for old, new in replacements.items():
+        data = data.replace(utf8(old), utf8(new))
+    return data
+
+
+def normalise(text: str, unusual: frozenset[str]) -> str:
+    """NFKC, less invisible marks, with look-alike letters folded. ``unusual`` is ``non_ascii``."""
+    forms = {character: _form_alone(character) for character in unusual}
+    marks = "".join(character for character, form in forms.items() if form is None)
+    if not marks:
+        return replace_all(text, {c: f for c, f in forms.items() if f is not None and f != c})
+    # Ordering a run of marks takes quadratic time, so long runs are normalised in parts.
+    parts = re.split(f"([{marks}]{{{_LONGEST_MARK_RUN}}})", text)
+    text = "".join(unicodedata.normalize("NFKC", part) for part in parts)
+    return replace_all(text, {c: _PLAIN[ord(c)] for c in non_ascii(text) if ord(c) in _PLAIN})
+
+
+@lru_cache(maxsize=32768)
+def _form_alone(character: str) -> str | None:
+    """The normal form of a character, or None if that depends on its neighbours."""
+    form = unicodedata.normalize("NFKC", character)
+    first = form[0]
+    is_mark = unicodedata.category(first)[0] == "M" and not "\ufe00" <= first <= "\ufe0f"
+    is_jamo = "\u1160" <= first <= "\u11ff"
+    return None if is_mark or is_jamo else form.translate(_PLAIN)
+
+
+def surrogate_pair(character: str) -> str:
+    offset = ord(character) - 0x10000
+    return chr(0xD800 + (offset >> 10)) + chr(0xDC00 + (offset & 0x3FF))
+
+
+def split_astral(text: str) -> str:
+    """One Python character for each UTF-16 unit."""
+    return ASTRAL.sub(lambda found: surrogate_pair(found[0]), text)

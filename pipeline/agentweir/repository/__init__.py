@@ -1,0 +1,1 @@
+"""Where rules come from: fetching, the manifest and its lock, and loading."""

@@ -1,0 +1,172 @@
+"""The one way from a location to a rule set."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from agentweir.base.errors import AgentweirError, InvalidFilesError, Problem
+from agentweir.base.paths import shipped
+from agentweir.base.progress import Progress, silent
+from agentweir.base.yaml_files import YamlFile
+from agentweir.repository import sources
+from agentweir.repository.fetch import is_git_url, is_on_network, without_credentials
+from agentweir.repository.git_remote import Access, remote_at
+from agentweir.repository.manifest import (
+    LOCK,
+    MANIFEST,
+    Lock,
+    Locked,
+    Manifest,
+    inside,
+    read_lock,
+    write_lock,
+)
+from agentweir.repository.rule_files import read_rules
+from agentweir.repository.sources import SourceFiles
+from agentweir.rules.model import Rule, RuleSet
+from agentweir.rules.tuning import Tuner
+
+RulesLocation = str | os.PathLike[str] | None
+
+_LANES = {"enforce": ("stable",), "alert": ("stable", "test")}
+
+
+class _Contents(NamedTuple):
+    lane: str
+    sources: dict[str, SourceFiles]
+    pinned: set[str]
+    tuning: SourceFiles
+
+
+def load_rules(
+    location: RulesLocation = None, progress: Progress = silent, access: Access = remote_at
+) -> RuleSet:
+    """Loads a rules repository, a plain folder of ATR files, a git URL, or the shipped rules."""
+    root, commit = locate(location, access)
+    rules, problems = read_repository(root, progress)
+    if errors := [problem for problem in problems if not problem.is_warning]:
+        raise InvalidFilesError(errors)
+    return replace(rules, commit=commit, warnings=tuple(problems))
+
+
+def read_repository(root: Path, progress: Progress = silent) -> tuple[RuleSet, list[Problem]]:
+    """The rules that could be read, and every problem met on the way."""
+    problems: list[Problem] = []
+    lane, files, pinned, tuning = _contents(root, progress)
+    rules = [
+        replace(rule, switched_off=_why_off(rule, lane), is_local=origin not in pinned)
+        for origin, source in files.items()
+        for rule in read_rules(origin, source, problems, progress)
+    ]
+    problems += _repeated_ids(rules)
+    if not rules and all(problem.is_warning for problem in problems):
+        raise AgentweirError(f"no rules in {root}: expected {MANIFEST} or ATR rule files (*.yaml)")
+    tuner = Tuner(sorted(rules, key=lambda rule: rule.id), problems)
+    for name, data in tuning.files.items():
+        tuner.apply(YamlFile(str(tuning.folder / name), data))
+    contents = [lane, tuning.digest, *((origin, source.digest) for origin, source in files.items())]
+    digest = hashlib.sha256(repr(contents).encode()).hexdigest()[:32]
+    exemptions = tuple(tuner.exemptions.values())
+    return RuleSet(tuple(tuner.rules.values()), digest, exemptions=exemptions), problems
+
+
+def locate(location: RulesLocation, access: Access = remote_at) -> tuple[Path, str]:
+    """The folder that holds the rules, and its commit if it came from a git URL."""
+    if location is None:
+        return shipped("rules"), ""
+    if isinstance(location, str) and is_git_url(location):
+        root, commit = sources.checkout(location, access)
+        if is_on_network(location):
+            refuse_local_sources(root)
+        return root, commit
+    path = Path(location).expanduser()
+    if not path.exists():
+        raise AgentweirError(
+            f"no rules at {without_credentials(str(location))}: there is no such folder"
+        )
+    return path.parent if path.name == MANIFEST else path, ""
+
+
+def pull_sources(root: Path, progress: Progress = silent) -> dict[str, SourceFiles]:
+    """Pulls each pinned source, and brings the lock up to date with the pins."""
+    if not (root / MANIFEST).exists():
+        return {}
+    lock, locked, pulled = read_lock(root), {}, {}
+    for source in read_manifest(root).sources:
+        if not source.folder:
+            entry = lock.sources.get(source.name)
+            digest = entry.digest if entry and entry.pin == source.pin else None
+            pulled[source.name] = sources.pull(source, digest, progress)
+            locked[source.name] = Locked(pin=source.pin, digest=pulled[source.name].digest)
+    if locked != lock.sources:
+        write_lock(root, Lock(sources=locked))
+    return pulled
+
+
+def read_manifest(root: Path) -> Manifest:
+    return YamlFile.read(inside(root, root / MANIFEST)).model(Manifest)
+
+
+def refuse_local_sources(root: Path) -> None:
+    for source in read_manifest(root).sources if (root / MANIFEST).exists() else ():
+        if source.git and not is_on_network(source.git):
+            raise AgentweirError(
+                f"{MANIFEST}: the source {source.name} is a path on this machine, outside "
+                "the rules repository. Give a network URL; a worker allows it with "
+                "AGENTWEIR_RULES_LOCAL_SOURCES."
+            )
+
+
+def _contents(root: Path, progress: Progress) -> _Contents:
+    untuned = SourceFiles(root, {}, "")
+    if not (root / MANIFEST).exists():
+        return _Contents("hunt", {"folder": _file_or_folder(root, root)}, set(), untuned)
+    manifest, lock = read_manifest(root), read_lock(root)
+    files = {}
+    for source in manifest.sources:
+        if source.folder:
+            files[source.name] = sources.read_folder(inside(root, root / source.folder), root)
+            continue
+        entry = lock.sources.get(source.name)
+        if entry is None or entry.pin != source.pin:
+            raise AgentweirError(
+                f"{root / LOCK} has no digest for {source.name} ({source.pin}): "
+                "run `agentweir rules pull` on this repository and commit the lock"
+            )
+        files[source.name] = sources.pull(source, entry.digest, progress)
+    pinned = {source.name for source in manifest.sources if not source.folder}
+    path = inside(root, root / manifest.tuning)
+    is_tuned = path.exists() or "tuning" in manifest.model_fields_set
+    return _Contents(
+        manifest.lane, files, pinned, _file_or_folder(path, root) if is_tuned else untuned
+    )
+
+
+def _file_or_folder(path: Path, root: Path) -> SourceFiles:
+    if path.is_dir():
+        return sources.read_folder(path, root)
+    one = {path.name: YamlFile.read(path).data}
+    return SourceFiles(path.parent, one, sources.digest_of(one))
+
+
+def _why_off(rule: Rule, lane: str) -> str:
+    if rule.status in ("draft", "deprecated"):
+        return f"its status is {rule.status}"
+    if rule.maturity == "deprecated" or rule.maturity not in _LANES.get(lane, (rule.maturity,)):
+        return f"the {lane} lane leaves out the maturity {rule.maturity}"
+    return ""
+
+
+def _repeated_ids(rules: list[Rule]) -> list[Problem]:
+    first: dict[str, Rule] = {}
+    problems = []
+    for rule in rules:
+        if (earlier := first.setdefault(rule.id, rule)) is not rule:
+            message = f"the id {rule.id} is taken by {earlier.path}"
+            file = YamlFile.read(Path(rule.path))
+            problems.append(file.problem(["id"], message, "duplicate-id", document=rule.document))
+    return problems

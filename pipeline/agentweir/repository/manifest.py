@@ -1,0 +1,95 @@
+"""``ruleset.yaml``, which says where rules come from, and the lock that holds their digests."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Literal, Self
+
+import yaml
+from pydantic import Field, model_validator
+
+from agentweir.base.errors import AgentweirError
+from agentweir.base.yaml_files import Strict, YamlFile
+
+MANIFEST = "ruleset.yaml"
+LOCK = "ruleset.lock"
+
+
+class Source(Strict):
+    """An npm package, a git repository or a folder. With both npm and git, git is the fallback."""
+
+    name: str = Field(pattern=r"^[A-Za-z0-9][\w-]*$")
+    npm: str | None = Field(None, pattern=r"^(@[a-z0-9][\w.-]*/)?[a-z0-9][\w.-]*$")
+    """The name of an npm package."""
+    version: str | None = Field(None, pattern=r"^\d+\.\d+\.\d+([-+][\w.-]+)?$")
+    """Its exact version."""
+    git: str | None = None
+    """The URL of a git repository."""
+    ref: str | None = Field(None, pattern=r"^\w[\w./-]*$")
+    """Its tag or commit. For the fallback of an npm package, the default is v and the version."""
+    path: str = "rules"
+    """The folder of the package or git repository that holds the rules."""
+    folder: str | None = None
+    """A folder of this rules repository."""
+
+    @model_validator(mode="after")
+    def _is_pinned(self) -> Self:
+        if bool(self.folder) == bool(self.npm or self.git):
+            raise ValueError("give one of npm, git or folder")
+        if self.npm and not self.version:
+            raise ValueError("pin the npm package with a version")
+        if self.git and not self.npm and not self.ref:
+            raise ValueError("pin the git repository with a ref")
+        return self
+
+    @property
+    def pin(self) -> str:
+        return f"{self.npm}@{self.version}" if self.npm else str(self.ref)
+
+
+class Manifest(Strict):
+    """A rules repository's ruleset.yaml."""
+
+    format: Literal[1] = 1
+    lane: Literal["hunt", "alert", "enforce"] = "hunt"
+    """Which maturities run. enforce: stable. alert: stable and test. hunt: all but deprecated."""
+    sources: list[Source] = Field(min_length=1)
+    tuning: str = "tuning"
+    """A folder of tuning files, applied in the order of their names, or one such file."""
+
+    @model_validator(mode="after")
+    def _names_differ(self) -> Self:
+        if len({source.name for source in self.sources}) < len(self.sources):
+            raise ValueError("two sources have the same name")
+        return self
+
+
+class Locked(Strict):
+    pin: str
+    digest: str = Field(pattern=r"^sha256:[0-9a-f]{64}$")
+
+
+class Lock(Strict):
+    format: Literal[1] = 1
+    sources: dict[str, Locked] = {}
+
+
+def inside(root: Path, path: Path) -> Path:
+    """The path, once it is known that neither ``..`` nor a link takes it out of ``root``."""
+    try:
+        if path.resolve().is_relative_to(root.resolve()):
+            return path
+    except RuntimeError:
+        raise AgentweirError(f"{path} is a loop of links") from None
+    raise AgentweirError(f"{path} leads outside the rules repository")
+
+
+def read_lock(root: Path) -> Lock:
+    path = inside(root, root / LOCK)
+    return YamlFile.read(path).model(Lock) if path.exists() else Lock()
+
+
+def write_lock(root: Path, lock: Lock) -> None:
+    heading = "# Written by agentweir: the digest of each pinned source's rule files.\n"
+    body = yaml.safe_dump(lock.model_dump(), sort_keys=False)
+    inside(root, root / LOCK).write_text(heading + body, encoding="utf-8")

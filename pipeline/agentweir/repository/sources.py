@@ -1,0 +1,121 @@
+"""Gives each source of a rules repository a folder, pulling pinned ones into the cache."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import shutil
+import time
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from agentweir.base.errors import AgentweirError
+from agentweir.base.paths import cache_folder, shipped
+from agentweir.base.progress import Progress, silent
+from agentweir.base.yaml_files import YamlFile
+from agentweir.repository import fetch
+from agentweir.repository.fetch import FetchError, Files
+from agentweir.repository.git_remote import Access, remote_at
+from agentweir.repository.manifest import LOCK, MANIFEST, Manifest, Source, inside, read_lock
+
+_CHECKOUT_SECONDS = 7 * 86_400
+
+
+class SourceFiles(NamedTuple):
+    folder: Path
+    files: Files
+    digest: str
+
+
+def read_folder(folder: Path, root: Path | None = None) -> SourceFiles:
+    """The YAML files below a folder. With a root, no link may lead out of it."""
+    files, visited = {}, set()
+
+    def refuse(error: OSError) -> None:
+        raise AgentweirError(f"cannot read {error.filename}: {error.strerror}")
+
+    # Links are followed because a Kubernetes ConfigMap is made of them.
+    for parent, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
+        real = (inside(root, Path(parent)) if root else Path(parent)).resolve()
+        folders[:] = [] if real in visited else sorted(f for f in folders if f[0] != ".")
+        for name in () if real in visited else names:
+            path = Path(parent, name)
+            if fetch.is_rule_file(PurePosixPath(name)) and path.suffix != ".lock":
+                checked = inside(root, path) if root and path.is_symlink() else path
+                files[path.relative_to(folder).as_posix()] = YamlFile.read(checked).data
+        visited.add(real)
+    return SourceFiles(folder, dict(sorted(files.items())), digest_of(files))
+
+
+def digest_of(files: Files) -> str:
+    digest = hashlib.sha256()
+    for name, data in sorted(files.items()):
+        # A checkout on Windows has the same rules.
+        content = hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()
+        digest.update(f"{content}  {name}\n".encode(errors="replace"))
+    return f"sha256:{digest.hexdigest()}"
+
+
+def pull(source: Source, digest: str | None, progress: Progress = silent) -> SourceFiles:
+    """The files of a pinned source, which must have the lock's digest if there is one."""
+    if digest and (folder := _cached(digest)).is_dir():
+        if (cached := read_folder(folder)).digest == digest:
+            return cached
+        shutil.rmtree(folder, ignore_errors=True)
+    progress(f"Pulling {source.name} ({source.pin})", 0, 0)
+    wanted = PurePosixPath(source.path)
+    files = {
+        str(path.relative_to(wanted)): data
+        for name, data in sorted(_fetched(source).items())
+        if (path := PurePosixPath(name)).is_relative_to(wanted) and path.suffix != ".lock"
+    }
+    if not files:
+        raise FetchError(f"{source.name} ({source.pin}) has no rule files under {source.path}/")
+    found = digest_of(files)
+    if digest and found != digest:
+        raise FetchError(
+            f"the rule files of {source.name} ({source.pin}) have the digest {found}, but {LOCK} "
+            f"expects {digest}. If that change is intended, remove the entry from the lock and run "
+            "`agentweir rules pull`."
+        )
+    fetch.write_files(files, _cached(found))
+    return SourceFiles(_cached(found), files, found)
+
+
+def pulled_pack() -> Path:
+    """The folder of the community pack that the shipped rules pin, untuned."""
+    root = shipped("rules")
+    source = YamlFile.read(root / MANIFEST).model(Manifest).sources[0]
+    return pull(source, read_lock(root).sources[source.name].digest).folder
+
+
+def checkout(location: str, access: Access = remote_at) -> tuple[Path, str]:
+    """The folder and commit of ``URL`` or ``URL#BRANCH``."""
+    url, _, ref = location.partition("#")
+    tree = fetch.git_tree(access(url), ref or "HEAD")
+    folder = cache_folder() / "checkouts" / tree.commit
+    fetch.write_files(tree.files, folder, tree.folders)
+    folder.touch()
+    for other in folder.parent.iterdir():
+        with suppress(OSError):
+            if other.stat().st_mtime < time.time() - _CHECKOUT_SECONDS:
+                shutil.rmtree(other)
+    return folder, tree.commit
+
+
+def _cached(digest: str) -> Path:
+    return cache_folder() / "sources" / digest.removeprefix("sha256:")[:24]
+
+
+def _fetched(source: Source) -> Files:
+    if source.npm and shutil.which("npm"):
+        return fetch.from_npm(source.npm, str(source.version))
+    if source.git and shutil.which("git"):
+        return fetch.git_tree(remote_at(source.git), source.ref or f"v{source.version}").files
+    clients = " or ".join(client for client in ("npm", "git") if getattr(source, client))
+    raise FetchError(
+        f"pulling {source.name} ({source.pin}) needs {clients}. Install one; or run `agentweir "
+        f"rules pull` on another machine and copy its cache to {cache_folder()}; or pass a folder "
+        "of rule files with --rules."
+    )

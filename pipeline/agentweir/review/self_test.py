@@ -1,0 +1,81 @@
+"""Runs rules on their own test cases."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from agentweir.base.errors import Problem
+from agentweir.base.progress import Progress, silent
+from agentweir.base.yaml_files import YamlFile
+from agentweir.detect.matcher import Matcher
+from agentweir.detect.scanner import Scanner
+from agentweir.review.cases import TESTED_AS, Case, cases_of, event_for, skill_event_for
+from agentweir.review.stateful_cases import contradiction, fires
+from agentweir.rules.model import Rule, RuleSet
+
+Verdict = Literal["passed", "failed", "skipped", "caught", "missed", "contradictory"]
+"""An evasion that is caught or missed against its author's word is reported but fails nothing:
+ATR's own test command never runs them, and its engine misses some that the pack says it catches."""
+
+
+class CaseResult(NamedTuple):
+    rule: Rule
+    case: Case
+    verdict: Verdict
+    detail: str = ""
+
+    def problem(self) -> Problem:
+        message = f"{self.rule.id}: {self.case.kind.replace('_', ' ')} {self.detail}"
+        file = YamlFile.read(Path(self.rule.path))
+        return file.problem(self.case.location, message, "test", document=self.rule.document)
+
+
+def untuned(rule: Rule) -> Rule:
+    return replace(rule, switched_off="", event_types=frozenset(), conditions_off=frozenset())
+
+
+def run_cases(
+    rules: Sequence[Rule], among: RuleSet, progress: Progress = silent
+) -> Iterator[CaseResult]:
+    """Tests each rule as its author wrote it, whatever its status and tuning.
+
+    ``among`` has the rules whose alerts are the steps of a correlation.
+    """
+    across = [rule for rule in rules if rule.stateful]
+    if across:
+        others = [rule for rule in among.rules if not rule.stateful]
+        together = RuleSet((*others, *map(untuned, across)), among.digest)
+        scanner = Scanner(together, progress)
+    tested = {
+        rule: replace(untuned(rule), source_type=TESTED_AS.get(rule.source_type, rule.source_type))
+        for rule in rules
+        if not rule.cannot_run
+    }
+    matcher = Matcher(tested.values(), progress)
+    for rule in rules:
+        for case in cases_of(rule):
+            if rule.cannot_run:
+                yield CaseResult(rule, case, "skipped", rule.cannot_run)
+                continue
+            fired = (
+                fires(scanner, rule, case) if rule.stateful else _fires(matcher, tested[rule], case)
+            )
+            if fired is None:
+                yield CaseResult(rule, case, "failed", "was undecided")
+            elif fired == case.should_fire:
+                yield CaseResult(rule, case, "passed")
+            elif why := contradiction(rule, case):
+                yield CaseResult(rule, case, "contradictory", why)
+            else:
+                evasion: Verdict = "caught" if fired else "missed"
+                verdict = evasion if case.kind == "evasion" else "failed"
+                yield CaseResult(rule, case, verdict, "fired" if fired else "did not fire")
+
+
+def _fires(matcher: Matcher, rule: Rule, case: Case) -> bool | None:
+    events = filter(None, (event_for(case, rule), skill_event_for(case, rule)))
+    hits = [hit for event in events for hit in matcher.match(event) if hit.rule is rule]
+    return bool(hits) and (any(not hit.undecided for hit in hits) or None)

@@ -1,1 +1,0 @@
-"""The Faust app and its Kafka edges."""

@@ -1,0 +1,1 @@
+"""The long-running process: reads Kafka, detects, delivers and commits."""

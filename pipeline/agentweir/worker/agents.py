@@ -1,0 +1,138 @@
+"""The Faust app: batches pass through a ``detect`` agent and then a ``deliver`` agent."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from typing import Self
+
+import faust
+from faust.types import AgentT, ChannelT, StreamT
+
+from agentweir.base.errors import AgentweirError
+from agentweir.detect.scanner import Scanner, Tally
+from agentweir.events.model import Outcome
+from agentweir.worker.batch import Batch, DeadLetter
+
+log = logging.getLogger(__name__)
+
+BATCHES_IN_FLIGHT = 4
+"""Enough for matching to overlap the insert. It also bounds memory while the store is away."""
+
+_TIME_SLICE_SECONDS = 0.005
+
+BatchHandler = Callable[[Batch], Awaitable[object]]
+
+
+class Pipeline:
+    """Delivers batches in the order they were submitted, and none after one that failed.
+
+    It needs no broker. Only the agents are started, never the app, so Faust opens no
+    connection, web server or data folder.
+    """
+
+    def __init__(self, scanner: Scanner, deliver: BatchHandler, tally: Tally | None = None) -> None:
+        self.tally = tally or Tally()
+        self._scanner = scanner
+        self._deliver_batch = deliver
+        self._in_flight = 0
+        self._is_closing = False
+        self._error: Exception | None = None
+        self._changed = asyncio.Condition()
+
+        # The id would name Faust's own consumer group, which must differ from the workers'.
+        self._app = faust.App("agentweir-faust", store="memory://", web_enabled=False)
+        self._app.finalize()
+        self._to_detect = self._app.channel()
+        self._to_deliver = self._app.channel()
+        self._agents = [
+            self._agent("detect", self._to_detect, self._detect),
+            self._agent("deliver", self._to_deliver, self._deliver),
+        ]
+
+    async def __aenter__(self) -> Self:
+        self._app.flow_control.resume()
+        for agent in self._agents:
+            await agent.start()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self._is_closing = True
+        for agent in self._agents:
+            await agent.stop()
+
+    async def submit(self, batch: Batch) -> None:
+        """Takes the batch at once, and returns when there is room for another."""
+        self._in_flight += 1
+        await self._to_detect.send(value=batch)
+        await self._wait_for(lambda: self._in_flight < BATCHES_IN_FLIGHT)
+
+    def swap(self, scanner: Scanner) -> None:
+        """From the next batch on. One that is being matched ends with the rules it began with."""
+        self._scanner = scanner
+
+    async def drain(self) -> None:
+        """Returns when every submitted batch has been delivered."""
+        await self._wait_for(lambda: self._in_flight == 0)
+
+    async def watch(self) -> None:
+        """Never returns. Like the other methods, it raises the error that stopped an agent."""
+        await self._wait_for(lambda: False)
+
+    def _agent(self, name: str, channel: ChannelT[Batch], step: BatchHandler) -> AgentT[Batch]:
+        async def process(batches: StreamT[Batch]) -> None:
+            async for batch in batches:
+                if self._error:
+                    continue
+                # After an error or a cancellation, Faust would restart the agent on the next
+                # batch, whose commit would pass over this one.
+                try:
+                    await step(batch)
+                except asyncio.CancelledError:
+                    self._error = AgentweirError(f"the {name} agent was cancelled in mid-batch")
+                    if self._is_closing:  # Otherwise it leaked from a client's own task.
+                        raise
+                except Exception as error:
+                    self._error = error
+                finally:
+                    async with self._changed:
+                        self._changed.notify_all()
+
+        return self._app.agent(channel, name=name)(process)
+
+    async def _detect(self, batch: Batch) -> None:
+        scan, count, now = self._scanner.scan, batch.counts.add, time.monotonic
+        batch.counts.begin()
+        slice_end = now() + _TIME_SLICE_SECONDS
+        for record in batch.records:
+            result = scan(record)
+            count(record, result)
+            if result.hits:
+                batch.hits += result.hits
+                batch.records_with_hits[record.source] = record
+            batch.facts += result.facts
+            if result.outcome is Outcome.BROKEN:
+                batch.dead_letters.append(DeadLetter(record, result.reason))
+            if now() > slice_end:
+                await asyncio.sleep(0)  # Heartbeats, commits and signals share this thread.
+                slice_end = now() + _TIME_SLICE_SECONDS
+        batch.records = []
+        batch.counts.add_to(self.tally)
+        for hit in batch.hits:
+            self.tally.hits[hit.status] += 1
+            if hit.status == "undecided":
+                fields = {"rule_id": hit.rule_id, "source": hit.source}
+                log.warning("%s is undecided on %s", hit.rule_id, hit.source, extra=fields)
+        await self._to_deliver.send(value=batch)
+
+    async def _deliver(self, batch: Batch) -> None:
+        await self._deliver_batch(batch)
+        self._in_flight -= 1
+
+    async def _wait_for(self, condition: Callable[[], bool]) -> None:
+        async with self._changed:
+            await self._changed.wait_for(lambda: self._error or condition())
+        if self._error:
+            raise self._error

@@ -1,0 +1,43 @@
+"""The unit of work: records that are matched, stored and committed together."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from agentweir.alerts.model import Alert
+from agentweir.detect.across_events.model import Fact
+from agentweir.events.model import Record
+from agentweir.worker.counts import TrafficCounts
+
+Offsets = dict[tuple[str, int], int]
+"""For each topic and partition, the next offset to read."""
+
+
+@dataclass(slots=True)
+class DeadLetter:
+    record: Record
+    reason: str
+
+
+@dataclass(slots=True)
+class Lease:
+    """Shared by the batches that were read between two rebalances."""
+
+    is_over: bool = False
+
+
+# No generated repr: Faust and asyncio would put log text into their own messages.
+@dataclass(slots=True, repr=False)
+class Batch:
+    """The consumer fills the fields up to ``counts``, and detection those from there on."""
+
+    records: list[Record] = field(default_factory=list)
+    offsets: Offsets = field(default_factory=dict)
+    lease: Lease = field(default_factory=Lease)
+    timestamps_ms: list[int] = field(default_factory=list)
+    counts: TrafficCounts = field(default_factory=TrafficCounts)
+    hits: list[Alert] = field(default_factory=list)
+    records_with_hits: dict[str, Record] = field(default_factory=dict)
+    """By source, in case the store refuses a hit."""
+    dead_letters: list[DeadLetter] = field(default_factory=list)
+    facts: list[Fact] = field(default_factory=list)

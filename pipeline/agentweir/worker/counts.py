@@ -1,0 +1,76 @@
+"""What one batch held, for the tally and the traffic table."""
+
+from __future__ import annotations
+
+import secrets
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import partial
+
+from agentweir.detect.scanner import ScanResult, Tally
+from agentweir.detect.suppression import Suppressed
+from agentweir.events.model import Outcome, Record
+from agentweir.store.traffic import LOST, TrafficRow
+
+
+@dataclass(slots=True)
+class _Sums:
+    records: int = 0
+    events: int = 0
+    bytes: int = 0
+
+
+class TrafficCounts:
+    def __init__(self) -> None:
+        self.lost_by_topic: Counter[str] = Counter()
+        self._sums: defaultdict[tuple[str, str, Outcome], _Sums] = defaultdict(_Sums)
+        self._suppressed: Counter[tuple[str, str]] = Counter()
+        self._began = datetime.now(UTC)
+
+    def begin(self) -> None:
+        """Counts go under the minute of matching, as alerts do, however late they are stored."""
+        self._began = datetime.now(UTC)
+
+    def add(self, record: Record, result: ScanResult) -> None:
+        sums = self._sums[record.stream, result.log_format, result.outcome]
+        sums.records += 1
+        sums.events += result.events
+        sums.bytes += len(record.data)
+        if result.suppressed:
+            self.add_suppressed(_topic_of(record.stream), result.suppressed)
+
+    def add_suppressed(self, topic: str, suppressed: Iterable[Suppressed]) -> None:
+        self._suppressed.update((topic, exception) for exception, _ in suppressed)
+
+    def add_to(self, tally: Tally) -> None:
+        for (_, log_format, outcome), sums in self._sums.items():
+            tally.records[log_format, outcome] += sums.records
+            tally.events += sums.events
+            tally.bytes += sums.bytes
+        for (_, exception), hits in self._suppressed.items():
+            tally.suppressed[exception] += hits
+
+    def rows(self) -> list[TrafficRow]:
+        """Each call draws a new id, so a retry must send the same rows."""
+        minute = self._began.replace(second=0, microsecond=0)
+        new_row = partial(TrafficRow, minute=minute, batch_id=secrets.randbits(63))
+        read: dict[tuple[str, str, str], TrafficRow] = {}
+        for (stream, log_format, outcome), sums in self._sums.items():
+            topic = _topic_of(stream)
+            empty = new_row(topic=topic, log_format=log_format, outcome=outcome)
+            row = read.setdefault((topic, log_format, outcome), empty)
+            row.records += sums.records
+            row.events += sums.events
+            row.bytes += sums.bytes
+        suppressed = [
+            new_row(topic=topic, exception=exception, hits=hits)
+            for (topic, exception), hits in self._suppressed.items()
+        ]
+        lost = [new_row(topic=t, outcome=LOST, records=n) for t, n in self.lost_by_topic.items()]
+        return [*read.values(), *suppressed, *lost]
+
+
+def _topic_of(stream: str) -> str:
+    return stream.removeprefix("kafka:").rpartition("/")[0]

@@ -1,0 +1,208 @@
+"""Owns the order of a reload: read, rehearse, load, store, swap, remember."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import logging
+import math
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+from agentweir.base.errors import AgentweirError
+from agentweir.base.threads import in_daemon_thread
+from agentweir.detect.scanner import Scanner
+from agentweir.events.reader import RecordReader
+from agentweir.repository.fetch import FetchError, Tree, UnfitFilesError, without_credentials
+from agentweir.repository.loader import load_rules
+from agentweir.settings import Settings
+from agentweir.store.deployments import DeploymentOutcome, NotDeployedError
+from agentweir.worker.reload.deployment_log import DeploymentLog
+from agentweir.worker.reload.dry_run import dry_run
+from agentweir.worker.reload.origins import GitOrigin, origin_of
+from agentweir.worker.reload.workspace import Workspace
+from agentweir.worker.store_writer import StoreWriter
+from agentweir.worker.telemetry.metrics import Metrics
+
+log = logging.getLogger(__name__)
+
+_LONGEST_RETRY_SECONDS = 300
+_READS_OF_A_CHANGING_FOLDER = 10
+
+
+class Reloader:
+    def __init__(
+        self, settings: Settings, reader: RecordReader, writer: StoreWriter, metrics: Metrics
+    ) -> None:
+        self._settings = settings
+        self._reader = reader
+        self._writer = writer
+        self._origin = origin_of(settings)
+        self._deployments = DeploymentLog(self._origin.location, writer, metrics)
+        self._workspace = Workspace(self._origin.location)
+        self._swap: Callable[[Scanner], None] = lambda _: None
+        self.scanner: Scanner | None = None
+        self._running_tree: Tree | None = None
+        self._tried = ""
+        self._retry_at = math.inf
+        self._retry_seconds = 0.0
+
+    async def start(self) -> Scanner:
+        """The latest rules if they are good, or else the last that were."""
+        log.info("checking the rules of %s", self._origin.location)
+        reason = await self.check()
+        if self.scanner is None and (tree := self._workspace.last_good()):
+            try:
+                await self._dry_run(tree)
+                await self._put_into_effect(tree)
+            except Exception as error:
+                reason += f". The last good rules no longer load: {self._explain(error)[1]}"
+            else:
+                await self._note(DeploymentOutcome.RESTORED, "", self._running)
+        if self.scanner is None:
+            raise AgentweirError(f"no good rules to start with: {'; '.join(reason.splitlines())}")
+        return self.scanner
+
+    async def follow(self, swap: Callable[[Scanner], None]) -> None:
+        """Never returns, and no failure of a reload gets out of it."""
+        self._swap = swap
+        while self._is_following:
+            await asyncio.sleep(self._settings.reload_seconds)
+            await self.check()
+        await asyncio.Event().wait()
+
+    async def check(self) -> str:
+        """Deploys the location's rules if they have changed. Returns the reason of a failure."""
+        while True:
+            revision = ""
+            try:
+                revision = await in_daemon_thread(self._origin.revision)
+                if revision == self._tried and time.monotonic() < self._retry_at:
+                    return ""
+                if revision != self._tried:
+                    self._retry_seconds = 0
+                revision, tree = await self._read()
+                outcome = await self._deploy(revision, tree)
+            except Exception as error:
+                outcome, reason = self._explain(error)
+                await self._note_failure(outcome, revision, reason)
+                return reason
+            if outcome is DeploymentOutcome.SUPERSEDED:
+                self._tried = ""
+                await self._note(outcome, revision, tree.commit)
+                continue
+            self._tried, self._retry_at = revision, math.inf
+            if outcome is DeploymentOutcome.DEPLOYED or self._deployments.shows_failure:
+                await self._note(outcome, revision, self._running)
+            return ""
+
+    def close(self) -> None:
+        self._workspace.close()
+
+    @property
+    def _is_following(self) -> bool:
+        # The shipped rules change only with the code, which may by then be newer than ours.
+        return bool(self._settings.reload_seconds and self._settings.rules)
+
+    @property
+    def _running(self) -> str:
+        return self.scanner.rules.version if self.scanner else ""
+
+    async def _read(self) -> tuple[str, Tree]:
+        for _ in range(_READS_OF_A_CHANGING_FOLDER):
+            if found := await in_daemon_thread(self._origin.read):
+                return found
+        raise FetchError(f"{self._origin.location} keeps changing")
+
+    async def _deploy(self, revision: str, tree: Tree) -> DeploymentOutcome:
+        if tree == self._running_tree:
+            return DeploymentOutcome.UNCHANGED
+        rehearsal = asyncio.create_task(self._dry_run(tree))
+        overtaken = asyncio.create_task(self._until_changed_from(revision))
+        try:
+            await asyncio.wait([rehearsal, overtaken], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            rehearsal.cancel()
+            overtaken.cancel()
+            await asyncio.gather(rehearsal, overtaken, return_exceptions=True)
+        if not overtaken.cancelled():
+            return DeploymentOutcome.SUPERSEDED
+        rehearsal.result()
+        await self._put_into_effect(tree)
+        try:
+            await in_daemon_thread(lambda: self._workspace.keep_as_last_good(tree))
+        except (OSError, ValueError) as error:
+            log.warning("these rules are not kept for a restart: %s", error)
+        return DeploymentOutcome.DEPLOYED
+
+    async def _until_changed_from(self, revision: str) -> None:
+        while self._is_following:
+            await asyncio.sleep(self._settings.reload_seconds)
+            # The next check reports an outage. The rules in hand may well be good.
+            with contextlib.suppress(AgentweirError, OSError):
+                if await in_daemon_thread(self._origin.revision) != revision:
+                    return
+        await asyncio.Event().wait()
+
+    async def _dry_run(self, tree: Tree) -> None:
+        # A thread cannot be cancelled, and the next staging must not meet this one.
+        staging = asyncio.create_task(in_daemon_thread(lambda: self._workspace.stage(tree)))
+        try:
+            await asyncio.shield(staging)
+        finally:
+            await staging
+        await dry_run(self._workspace, self._settings)
+
+    async def _put_into_effect(self, tree: Tree) -> None:
+        def load() -> Scanner:
+            rules = replace(load_rules(self._workspace.rules), commit=tree.commit)
+            return Scanner(rules, reader=self._reader, evidence=self._settings.evidence)
+
+        scanner = await in_daemon_thread(load)
+        rules = scanner.rules
+        as_named = tuple(replace(rule, path=self._as_named(rule.path)) for rule in rules.rules)
+        # First, so that no alert ever names a rule set that the store does not know.
+        await self._writer.add_ruleset(replace(rules, rules=as_named))
+        self._swap(scanner)
+        self.scanner, self._running_tree = scanner, tree
+        for warning in rules.warnings:
+            log.warning("%s", self._as_named(str(warning)))
+        if stuck := [rule.id for rule in rules.rules if rule.state == "cannot_run"]:
+            advice = "see `agentweir rules list --state cannot_run`"
+            log.warning("rules that cannot run: %d, such as %s; %s", len(stuck), stuck[0], advice)
+
+    async def _note_failure(self, outcome: DeploymentOutcome, revision: str, reason: str) -> None:
+        self._tried, self._retry_at = revision, math.inf
+        if outcome is not DeploymentOutcome.REJECTED:
+            doubled = 2 * (self._retry_seconds or self._settings.reload_seconds)
+            self._retry_seconds = min(doubled, _LONGEST_RETRY_SECONDS)
+            self._retry_at = time.monotonic() + self._retry_seconds
+        commit = revision if isinstance(self._origin, GitOrigin) else ""
+        await self._note(outcome, revision, commit, reason)
+
+    async def _note(
+        self, outcome: DeploymentOutcome, revision: str, ruleset: str, reason: str = ""
+    ) -> None:
+        await self._deployments.note(
+            outcome, revision=revision, ruleset=ruleset, running=self._running, reason=reason
+        )
+
+    def _explain(self, error: Exception) -> tuple[DeploymentOutcome, str]:
+        reason = without_credentials(self._as_named(str(error)))
+        if isinstance(error, NotDeployedError):
+            return error.outcome, reason
+        if isinstance(error, UnfitFilesError):
+            return DeploymentOutcome.REJECTED, reason
+        if isinstance(error, FetchError):
+            return DeploymentOutcome.UNREACHABLE, reason
+        is_expected = isinstance(error, AgentweirError | OSError)
+        return (
+            DeploymentOutcome.FAILED,
+            reason if is_expected else f"{type(error).__name__}: {reason}",
+        )
+
+    def _as_named(self, text: str) -> str:
+        """With the paths of the staged copy as the rules' authors know them."""
+        staged = str(self._workspace.rules)
+        return text.replace(f"{staged}/", "").replace(staged, self._origin.location)

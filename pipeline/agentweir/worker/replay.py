@@ -1,0 +1,97 @@
+"""Scans stored records again, and adds the alerts that are new."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from agentweir.alerts.model import Alert
+from agentweir.detect.scanner import Scanner, ScanRun, Tally
+from agentweir.events.model import Outcome, Record
+from agentweir.kafka import history
+from agentweir.settings import Settings
+from agentweir.store import Store
+from agentweir.worker import dead_letters
+
+OnProblem = Callable[[str, str], None]
+"""Takes a record's source, and what went wrong with it."""
+
+_HITS_PER_INSERT = 5_000
+
+
+@dataclass(slots=True)
+class Replayed:
+    tally: Tally = field(default_factory=Tally)
+    new_hits: int = 0
+    losses: Counter[str] = field(default_factory=Counter)
+
+
+def replay(
+    records: Iterable[Record], scanner: Scanner, store: Store, report: OnProblem, *, is_whole: bool
+) -> Replayed:
+    """Reports each record that is still broken, and each hit that the store refuses.
+
+    Only if the records are the whole of their time can a span be said to be missing.
+    """
+    run = ScanRun(scanner)
+    replayed = Replayed(losses=run.losses)
+    hits: list[Alert] = []
+
+    def store_hits() -> None:
+        new, refusals = store.add_acceptable(hits)
+        replayed.new_hits += new
+        for alert, reason in refusals:
+            report(alert.source, f"the store refuses its hit of {alert.rule_id}: {reason}")
+        hits.clear()
+
+    store.add_ruleset(scanner.rules)
+    for record in records:
+        result = run.scan(record)
+        replayed.tally.add(record, result)
+        if result.outcome is Outcome.BROKEN:
+            report(record.source, f"broken: {result.reason}")
+        hits += result.hits
+        if len(hits) >= _HITS_PER_INSERT:
+            store_hits()
+    if is_whole:
+        found = run.finish()
+        replayed.tally.add_hits(found.hits, found.suppressed)
+        hits += found.hits
+    store_hits()
+    return replayed
+
+
+def originals_of_dead_letters(
+    settings: Settings, since: datetime, until: datetime | None, report: OnProblem
+) -> Iterator[Record]:
+    """Each as the worker first saw it, so that its alerts get the same ids."""
+    letters = settings.model_copy(update={"topics": [settings.dead_letter_topic]})
+    pointers: set[history.Place] = set()
+    for letter in history.read_range(letters, since, until):
+        headers = {name: (value or b"").decode(errors="replace") for name, value in letter.headers}
+        origin = history.Place.named(headers.get(dead_letters.SOURCE, ""))
+        if not origin:
+            report(letter.source, "not a dead letter: it names no source")
+        elif dead_letters.OMITTED_BYTES not in headers:
+            time = headers.get(dead_letters.TIMESTAMP, "")
+            yield Record(
+                letter.data,
+                str(origin),
+                str(origin).rpartition("/")[0],
+                letter.key,
+                [header for header in letter.headers if not dead_letters.is_ours(header[0])],
+                int(time) if re.fullmatch(r"-?[0-9]{1,19}", time) else letter.timestamp_ms,
+            )
+        elif origin.topic in settings.topics:
+            pointers.add(origin)
+        else:
+            # Whoever can write a dead letter must not be able to have any topic read.
+            report(str(origin), "its pointer is not followed: name the topic with --topics")
+    for place, record in history.read_places(settings, sorted(pointers)):
+        if record:
+            yield record
+        else:
+            report(str(place), "expired: only a pointer is left, and Kafka no longer has it")

@@ -1,0 +1,226 @@
+"""Faust's consumer, made to hand on whole fetches and to commit only when told.
+
+Faust costs about 200 µs a message, and it empties its queues at the end of a recovery, after it
+has begun to fetch again. So it sees one message for each partition and fetch, and no facts
+until it has recovered.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import logging
+import time
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from aiokafka import AIOKafkaConsumer, ConsumerRecord, errors
+from faust.transport.drivers import aiokafka as driver
+from faust.types import TP
+from mode.threads import WorkerThread
+
+from agentweir.kafka.clients import client_options
+from agentweir.settings import Settings
+from agentweir.worker.state import FAUST_LOG
+from agentweir.worker.state.table import ShardedStore
+from agentweir.worker.state.topics import facts_topic, faust_group
+
+log = logging.getLogger(__name__)
+
+_FINISH_SECONDS = 3
+_PAUSE_SECONDS = 0.05
+_POLL_SECONDS = 0.5
+_RECORDS_A_FETCH = 5_000
+_NEVER_MS = 2**31 - 1
+
+
+@dataclass(slots=True, eq=False)
+class Ownership:
+    """From the end of one recovery to the next rebalance."""
+
+    generation: int
+    handled: dict[int, int]
+    """For each partition, the offset of the first facts that are not in the table."""
+    handled_until: dict[int, float] = field(default_factory=dict)
+    """When the last facts in the table were sent."""
+    awaited: int = 0
+    """Messages that Faust has been given and the agent has not finished."""
+    is_ending: bool = False
+
+
+class StateConsumer(driver.Consumer):
+    logger = FAUST_LOG
+    settings: Settings
+    store: ShardedStore
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.ownership: Ownership | None = None
+        self.writing = asyncio.Lock()
+        """Held from reading the table until the changes are durable."""
+        self.progress_at = time.monotonic()
+        self.oldest_in_hand: float | None = None
+        self._is_assigned = self._is_recovered = False
+        self.is_leaving = False
+        """Faust would meet a rebalance by closing its connection, without leaving the group."""
+        self._has_room = asyncio.Event()
+
+    @property
+    def is_standing_by(self) -> bool:
+        return self._is_recovered and not self.store.shards
+
+    async def on_partitions_revoked(self, revoked: set[TP]) -> None:
+        await self.end_ownership(_FINISH_SECONDS)
+        if not self.is_leaving:
+            await super().on_partitions_revoked(revoked)
+
+    async def on_partitions_assigned(self, assigned: set[TP], generation_id: int = 0) -> None:
+        if self.is_leaving:
+            return
+        self.store.own({tp.partition for tp in assigned})
+        self.progress_at = time.monotonic()
+        await super().on_partitions_assigned(assigned, generation_id)
+        self._is_assigned = True
+
+    def on_recovered(self) -> None:
+        # Faust also reports the end of a recovery that a rebalance has overtaken.
+        self._is_recovered = self._is_assigned and not self.is_leaving
+        if self._is_recovered:
+            owned = ", ".join(map(str, sorted(self.store.shards))) or "none"
+            groups = sum(len(shard.groups) for shard in self.store.shards.values())
+            log.info("state recovered: %d groups; partitions %s", groups, owned)
+
+    async def end_ownership(self, patience: float) -> None:
+        """Lets a write finish if it can. What it leaves undone, the next owner does."""
+        self._is_assigned = self._is_recovered = False
+        self.progress_at = time.monotonic()
+        if self.ownership:
+            self.ownership.is_ending = True
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(patience), self.writing:
+                    pass
+        self.ownership = self.oldest_in_hand = None
+
+    async def acknowledge(self, ownership: Ownership, offsets: dict[TP, int]) -> None:
+        """Faust's own acknowledgements can pass over a message that was never handled."""
+        await self._commit(offsets)
+        ownership.handled |= {tp.partition: offset for tp, offset in offsets.items()}
+        ownership.awaited = 0
+        self._has_room.set()
+
+    def verify_event_path(self, now: float, tp: TP) -> None:
+        """Faust would report the commits that it does not make. ``progress_at`` tells a stall."""
+
+    def _new_consumer_thread(self) -> _ConsumerThread:
+        return _ConsumerThread(self, loop=self.loop, beacon=self.beacon, Worker=_DaemonThread)
+
+    async def _getmany(
+        self,
+        active_partitions: set[TP] | None,
+        timeout: float,
+    ) -> dict[TP, list[ConsumerRecord]]:
+        if self._is_recovered:
+            return await self._fetch_facts()
+        changelogs = {tp for tp in active_partitions or () if self._is_changelog_tp(tp)}
+        if changelogs and self._is_assigned:
+            return await self._fetch_changelogs(changelogs)
+        await asyncio.sleep(_PAUSE_SECONDS)
+        return {}
+
+    async def _fetch_changelogs(self, partitions: set[TP]) -> dict[TP, list[ConsumerRecord]]:
+        shards = self.store.shards
+        fetched = await super()._getmany(partitions, _PAUSE_SECONDS)
+        if shards is not self.store.shards:
+            return {}
+        for tp, records in fetched.items():
+            self.store.restore(tp.partition, records)
+            self.progress_at = time.monotonic()
+        # The last entry tells Faust how far recovery has come.
+        return {tp: records[-1:] for tp, records in fetched.items()}
+
+    async def _fetch_facts(self) -> dict[TP, list[ConsumerRecord]]:
+        shards = self.store.shards
+        partitions = {TP(facts_topic(self.settings), number) for number in shards}
+        if self.ownership is None:
+            with contextlib.suppress(errors.IllegalStateError):  # A rebalance has come between.
+                positions = {tp.partition: await self.position(tp) or 0 for tp in partitions}
+                if self._is_recovered and shards is self.store.shards:
+                    self.ownership = Ownership(self.app.consumer_generation_id, positions)
+            return {}
+        ownership = self.ownership
+        if ownership.awaited or not partitions:
+            self._has_room.clear()
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self._has_room.wait(), _POLL_SECONDS)
+            return {}
+        fetched = await super()._getmany(partitions, _POLL_SECONDS)
+        if ownership.is_ending:
+            return {}
+        self.progress_at = time.monotonic()
+        for tp, records in fetched.items():
+            if (missing := records[0].offset - ownership.handled[tp.partition]) > 0:
+                log.error("Kafka deleted %d unread messages of %s/%d", missing, *tp)
+        ownership.awaited = len(fetched)
+        stamps = [records[0].timestamp / 1000 for records in fetched.values()]
+        self.oldest_in_hand = min(stamps, default=None)
+        return {tp: [_as_one(records)] for tp, records in fetched.items()}
+
+
+def _as_one(records: list[ConsumerRecord]) -> ConsumerRecord:
+    lines = b"\n".join([record.value or b"-" for record in records])
+    return replace(records[-1], key=None, value=lines)
+
+
+class _ConsumerThread(driver.AIOKafkaConsumerThread):
+    logger = FAUST_LOG
+
+    _is_rebalancing = False
+    _fetch: asyncio.Task[Any] | None = None
+
+    async def on_partitions_revoked(self, revoked: set[TP]) -> None:
+        """aiokafka would hold the fetch over, and give it records from after Faust's next seek."""
+        self._is_rebalancing = True
+        if self._fetch:
+            self._fetch.cancel()
+        await super().on_partitions_revoked(revoked)
+
+    async def on_partitions_assigned(self, assigned: set[TP], generation_id: int = 0) -> None:
+        await super().on_partitions_assigned(assigned, generation_id)
+        self._is_rebalancing = False
+
+    async def _fetch_records(self, *args: Any, **kwargs: Any) -> Any:
+        if self._is_rebalancing:
+            return {}
+        self._fetch = fetch = asyncio.create_task(super()._fetch_records(*args, **kwargs))
+        await asyncio.wait([fetch])
+        return {} if fetch.cancelled() else fetch.result()
+
+    async def on_thread_stop(self) -> None:
+        # With the broker away, aiokafka lets errors out of its own background tasks.
+        with contextlib.suppress(errors.KafkaError, asyncio.CancelledError):
+            await super().on_thread_stop()
+
+    def _create_worker_consumer(self, transport: driver.Transport) -> AIOKafkaConsumer:
+        """With the same servers, TLS and SASL as every other client."""
+        assert isinstance(self.consumer, StateConsumer)
+        settings = self.consumer.settings
+        return AIOKafkaConsumer(
+            **client_options(settings),
+            group_id=faust_group(settings),
+            partition_assignment_strategy=[self.app.assignor],
+            enable_auto_commit=False,
+            auto_offset_reset="earliest",
+            max_poll_records=_RECORDS_A_FETCH,
+            fetch_max_wait_ms=200,
+            heartbeat_interval_ms=1_000,
+            session_timeout_ms=20_000,
+            max_poll_interval_ms=_NEVER_MS,
+        )
+
+
+class _DaemonThread(WorkerThread):
+    """Faust's would keep the process alive while Kafka is away."""
+
+    def start(self) -> None:
+        self.daemon = True
+        super().start()

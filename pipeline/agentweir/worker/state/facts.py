@@ -1,0 +1,52 @@
+"""Facts on the wire: a line of JSON for each partition and batch, so that a group's facts meet."""
+
+from __future__ import annotations
+
+import logging
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+import orjson
+
+from agentweir.detect.across_events.model import FORMAT, Fact
+from agentweir.kafka.clients import StreamError
+from agentweir.kafka.publisher import KafkaMessage
+from agentweir.worker.state.topics import LARGEST_MESSAGE_BYTES
+
+log = logging.getLogger(__name__)
+
+
+def as_messages(facts: Sequence[Fact], partitions: int) -> list[KafkaMessage]:
+    shares: defaultdict[int, list[Fact]] = defaultdict(list)
+    for fact in facts:
+        shares[zlib.crc32(fact.group.encode()) % partitions].append(fact)
+    return [
+        KafkaMessage(line, partition=partition)
+        for partition, share in shares.items()
+        for line in _lines(share)
+    ]
+
+
+def read_facts(lines: bytes, losses: Counter[str]) -> list[Fact]:
+    """What no worker wrote is passed over and counted. What a newer one wrote must wait."""
+    facts: list[Fact] = []
+    for line in lines.split(b"\n"):
+        try:
+            message = orjson.loads(line)
+            if message["format"] > FORMAT:
+                raise StreamError("a newer agentweir has written to the facts topic; upgrade")
+            facts += [*map(Fact.from_json, message["facts"])]
+        except (ValueError, TypeError, KeyError):
+            log.warning("passing over a message on the facts topic that holds no facts")
+            losses["unreadable"] += 1
+    return facts
+
+
+def _lines(facts: Sequence[Fact]) -> Iterator[bytes]:
+    line = orjson.dumps({"format": FORMAT, "facts": facts}, default=list)
+    if len(line) <= LARGEST_MESSAGE_BYTES or len(facts) == 1:
+        yield line
+    else:
+        yield from _lines(facts[: len(facts) // 2])
+        yield from _lines(facts[len(facts) // 2 :])

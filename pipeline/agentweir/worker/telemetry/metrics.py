@@ -1,0 +1,160 @@
+"""A worker's Prometheus metrics."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from prometheus_client import CollectorRegistry, Counter, Gauge, ProcessCollector, generate_latest
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
+from prometheus_client.registry import Collector
+
+from agentweir.detect.scanner import Tally
+from agentweir.events.model import Outcome
+from agentweir.events.reader import UNKNOWN
+from agentweir.notify.service import RouteCounts
+from agentweir.store.deployments import DeploymentOutcome
+from agentweir.worker.telemetry.endpoint import Response
+from agentweir.worker.telemetry.health import Health
+from agentweir.worker.telemetry.latency import Latency
+
+_STATUSES = ("alert", "shadow", "undecided")
+_STATE_LOSSES = ("late", "evicted_entry", "evicted_group", "unreadable")
+
+
+class Metrics(Collector):
+    """Rare events are counted as they happen.
+
+    What changes with every record stays in the tally until a scrape, so matching pays nothing.
+    """
+
+    def __init__(self, health: Health | None = None) -> None:
+        self.tally = Tally()
+        self.latency = Latency()
+        self._health = health
+        self._running = ""
+        self._registry = registry = CollectorRegistry()
+        self.dead_letters = Counter(
+            "agentweir_dead_letters", "Dead letters that Kafka acknowledged.", registry=registry
+        )
+        self.refused_rows = Counter(
+            "agentweir_refused_rows", "Hits that the store would not take.", registry=registry
+        )
+        self.lost_offsets = Counter(
+            "agentweir_lost_offsets", "Offsets that Kafka removed unread.", registry=registry
+        )
+        self.state_groups = Gauge(
+            "agentweir_state_groups", "Groups whose state this worker holds.", registry=registry
+        )
+        self.state_delay = Gauge(
+            "agentweir_state_delay_seconds", "The age of the facts in hand.", registry=registry
+        )
+        self.state_losses = Counter(
+            "agentweir_state_losses",
+            "Facts and state that may have gone uncounted.",
+            ["kind"],
+            registry=registry,
+        )
+        self.notifications: Mapping[str, RouteCounts] = {}
+        self._reloads = Counter(
+            "agentweir_reloads", "Attempts to change the rules.", ["outcome"], registry=registry
+        )
+        self._reload_failed = Gauge(
+            "agentweir_last_reload_failed",
+            "1 while the latest rules could not be deployed.",
+            registry=registry,
+        )
+        # A series that appears with its first failure would show no increase.
+        for outcome in DeploymentOutcome:
+            self._reloads.labels(outcome)
+        for kind in _STATE_LOSSES:
+            self.state_losses.labels(kind)
+        ProcessCollector(registry=registry)
+        registry.register(self.latency)
+        registry.register(self)
+
+    def count_reload(self, outcome: DeploymentOutcome, running: str, *, is_failing: bool) -> None:
+        self._running = running
+        self._reload_failed.set(is_failing)
+        self._reloads.labels(outcome).inc()
+
+    def collect(self) -> Iterator[Metric]:
+        ruleset = GaugeMetricFamily(
+            "agentweir_ruleset_info", "The commit or digest that is running.", labels=["version"]
+        )
+        if self._running:
+            ruleset.add_metric([self._running], 1)
+        yield ruleset
+        yield from _of_tally(self.tally)
+        yield from _of_routes(self.notifications)
+        if self._health:
+            yield from _of_health(self._health)
+
+    def page(self) -> Response:
+        return Response(generate_latest(self._registry), "text/plain; version=0.0.4; charset=utf-8")
+
+
+def _of_tally(tally: Tally) -> Iterator[Metric]:
+    """Runs on the endpoint's thread, so it copies a counter before it reads it."""
+    seen = dict(tally.records)
+    formats = sorted({UNKNOWN, *(name for name, _ in seen)})
+    yield _counter(
+        "agentweir_records",
+        "Records read.",
+        ["format", "outcome"],
+        {(name, o.value): seen.get((name, o), 0) for name in formats for o in Outcome},
+    )
+    yield CounterMetricFamily("agentweir_bytes", "Bytes of the records read.", tally.bytes)
+    yield CounterMetricFamily("agentweir_events", "Events matched.", tally.events)
+    yield _counter(
+        "agentweir_hits", "Hits found.", ["status"], {(s,): tally.hits[s] for s in _STATUSES}
+    )
+    yield _counter(
+        "agentweir_suppressed_hits",
+        "Hits that an exception held back.",
+        ["exception"],
+        {(exception,): count for exception, count in dict(tally.suppressed).items()},
+    )
+
+
+def _of_routes(routes: Mapping[str, RouteCounts]) -> Iterator[Metric]:
+    yield _counter(
+        "agentweir_notifications",
+        "Attempts to notify.",
+        ["route", "outcome"],
+        {
+            (route, outcome): count
+            for route, counts in routes.items()
+            for outcome, count in (
+                ("sent", counts.sent),
+                ("failed", counts.failed),
+                ("retried", counts.retries),
+            )
+        },
+    )
+    waiting = GaugeMetricFamily(
+        "agentweir_notifications_waiting", "Alerts read but not yet sent.", labels=["route"]
+    )
+    for route, counts in routes.items():
+        waiting.add_metric([route], counts.waiting)
+    yield waiting
+
+
+def _of_health(health: Health) -> Iterator[Metric]:
+    lag = GaugeMetricFamily(
+        "agentweir_consumer_lag", "Offsets not yet delivered.", labels=["topic", "partition"]
+    )
+    for (topic, number), progress in health.progress.items():
+        lag.add_metric([topic, str(number)], progress.lag)
+    yield lag
+    is_up, is_stalled = not health.store_problem(), bool(health.stall)
+    yield GaugeMetricFamily("agentweir_store_up", "1 while the store takes writes.", is_up)
+    yield GaugeMetricFamily("agentweir_stalled", "1 while the consumer is stalled.", is_stalled)
+
+
+def _counter(
+    name: str, meaning: str, labels: Sequence[str], counts: Mapping[tuple[str, ...], int]
+) -> Metric:
+    family = CounterMetricFamily(name, meaning, labels=labels)
+    for values, count in counts.items():
+        family.add_metric(values, count)
+    return family

@@ -1,0 +1,127 @@
+import asyncio
+import html
+import json
+import logging
+
+import pytest
+from aiohttp import web
+from notify_support import SECRET, TOKEN, Receiver, alert, running, until, write_routes
+from standardwebhooks import Webhook, WebhookVerificationError
+
+from agentweir.notify.config import read_routes
+from agentweir.notify.dispatcher import Dispatcher, seconds_to_wait
+from agentweir.notify.queue import RouteQueue
+
+HOSTILE = "<!channel> <@U1> @here <https://evil.example|go> www.evil.example a@b.example\r\nX-Evil: 1\u202e"
+
+
+@pytest.fixture
+def pauses(monkeypatch):
+    """What the sender asks to sleep, which it is spared."""
+    asked, sleep = [], asyncio.sleep
+
+    async def skip(seconds):
+        if asyncio.current_task().get_coro().__qualname__ == "Sender.run":
+            asked.append(seconds)
+            seconds = 0
+        await sleep(seconds)
+
+    monkeypatch.setattr(asyncio, "sleep", skip)
+    return asked
+
+
+@pytest.fixture
+def send(tmp_path, pauses):
+    def run(alerts, answer=lambda body: 200, **route):
+        async def scenario():
+            async with Receiver(answer) as receiver:
+                [read] = read_routes(write_routes(tmp_path, {"url": receiver.url} | route))
+                queue = RouteQueue("main", 0)
+                for offset, each in enumerate(alerts):
+                    queue.add(each, 0, offset, now=0)
+                async with running(Dispatcher(read, tmp_path, queue)) as sender:
+                    await until(lambda: not queue.waiting)
+            return receiver, sender
+
+        return asyncio.run(scenario())
+
+    return run
+
+
+def in_turn(*answers):
+    remaining = iter(answers)
+    return lambda body: next(remaining, 200)
+
+
+def test_the_reference_library_verifies_the_signature(send):
+    receiver, _ = send([alert(1, evidence=HOSTILE, session_id=HOSTILE, title=HOSTILE)])
+    [(headers, body)] = receiver.requests
+    data = Webhook(SECRET).verify(body, headers)["data"]
+    assert (data["id"], data["alert"]["evidence"]) == (headers["webhook-id"], HOSTILE)
+    assert "evil" not in str(headers).lower()
+    with pytest.raises(WebhookVerificationError):
+        Webhook(SECRET).verify(body.replace(b"high", b"low"), headers)
+
+
+def test_retries_keep_the_id_back_off_and_honour_retry_after(send, pauses, caplog):
+    caplog.set_level(logging.DEBUG)
+    busy = web.Response(status=429, headers={"Retry-After": "120"})
+    receiver, sender = send([alert(1)], in_turn(500, None, 401, 404, busy))
+    assert len({(headers["webhook-id"], body) for headers, body in receiver.requests}) == 1
+    assert (sender.sent, sender.failed, sender.retries) == (1, 0, 5)
+    assert pauses[:5] == sorted(pauses[:5])
+    assert pauses[4] == 120
+    assert "route main cannot deliver (HTTP 401)" in caplog.text
+    assert TOKEN not in caplog.text
+    assert SECRET not in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("header", "seconds"),
+    [("", 0), ("soon", 0), ("-5", 0), ("9" * 400, 3600), ("Thu, 01 Jan 1970 00:01:40 GMT", 90)],
+)
+def test_retry_after_is_seconds_or_a_date(header, seconds):
+    assert seconds_to_wait(header, now=10) == seconds
+
+
+def test_requests_are_spaced_by_the_rate_limit(send, pauses):
+    send([alert(1), alert(2)], in_turn(500), messages_per_minute=6)
+    assert pauses == [10, 10, 10]
+
+
+def test_a_redirect_is_not_followed(send):
+    _, sender = send([alert(1)], in_turn(web.Response(status=307, headers={"Location": "/other"})))
+    assert (sender.sent, sender.retries) == (1, 1)
+
+
+@pytest.mark.parametrize("status", [400, 403, 413])
+def test_one_refused_message_does_not_block_the_route(send, caplog, status):
+    alerts = [alert(1, evidence="bad"), alert(2)]
+    receiver, sender = send(
+        alerts, lambda body: status if body["data"]["alert"]["evidence"] else 200
+    )
+    assert (receiver.alert_ids, sender.failed) == ([alerts[1].alert_id], 1)
+    assert f"(HTTP {status}); dropped its 1 alerts, from {alerts[0].alert_id}" in caplog.text
+
+
+def test_a_receiver_that_forbids_everything_for_a_while_loses_nothing(send):
+    _, sender = send([alert(1), alert(2)], in_turn(*[403] * 7))
+    assert (sender.sent, sender.failed) == (2, 0)
+
+
+def test_log_text_cannot_mention_or_link_in_slack(send):
+    fields = dict.fromkeys(["session_id", "agent_id", "tool_name", "message"], HOSTILE)
+    receiver, _ = send([alert(1, evidence=HOSTILE + "<" * 5_000, **fields)], type="slack")
+    [body] = receiver.accepted
+    parts = [part for block in body["blocks"] for part in block.get("elements") or [block["text"]]]
+    assert {part["type"] for part in parts} == {"plain_text"}
+    assert max(len(part["text"]) for part in parts) <= 3_000
+    shown = json.dumps([part["text"] for part in parts], ensure_ascii=False)
+    assert [live for live in ("<", ">", "@", "://", ".example", "\u202e") if live in shown] == []
+    assert not any("\n" in part["text"] for part in parts)
+    assert "<https[:]//evil[.]example|go>" in html.unescape(shown)
+    assert (body["text"], body["unfurl_links"], body["unfurl_media"]) == (
+        "HIGH T-1: Test",
+        False,
+        False,
+    )

@@ -1,0 +1,109 @@
+"""What facts, time and the bounds do to the table. No broker."""
+
+from collections import Counter
+
+import pytest
+from state_support import call, calls, span, write_rules
+
+from agentweir.detect.scanner import Scanner
+from agentweir.events.model import Record
+from agentweir.kafka.clients import StreamError
+from agentweir.repository.loader import load_rules
+from agentweir.worker.state.facts import as_messages, read_facts
+from agentweir.worker.state.shard import Shard
+from agentweir.worker.state.topics import LARGEST_MESSAGE_BYTES
+from agentweir.worker.state.updater import TableChanges, TableUpdater
+
+
+@pytest.fixture(scope="module")
+def scanner(tmp_path_factory):
+    return Scanner(load_rules(write_rules(tmp_path_factory.mktemp("rules"))))
+
+
+class Table:
+    def __init__(self, scanner, most_groups=100, **bounds):
+        self.scanner = scanner
+        self.updater = TableUpdater(scanner.engine, 60, most_groups, **bounds)
+        self.shards = {0: Shard(), 1: Shard()}
+
+    def absorb(self, records, now, partition=0):
+        update, facts = TableChanges(), facts_of(self.scanner, records)
+        self.updater.absorb(update, partition, self.shards[partition], facts, now)
+        return self.apply(update)
+
+    def tick(self, now):
+        update = TableChanges()
+        self.updater.settle(update, 0, self.shards[0], now)
+        self.updater.expire(update, 0, self.shards[0], now)
+        return self.apply(update)
+
+    def evict(self):
+        return self.apply(self.updater.evict(self.shards))
+
+    def apply(self, update):
+        for partition, entries in update.entries.items():
+            for group, value in entries.items():
+                self.shards[partition].put(group, value)
+        return update
+
+
+def facts_of(scanner, records):
+    return [fact for data in records for fact in scanner.scan(Record(data, "test")).facts]
+
+
+def test_an_unchanged_state_is_written_only_to_renew_it(scanner):
+    table = Table(scanner)
+    assert len(table.absorb(calls("a", 5), now=1000).entries[0]) == 1
+    assert not table.absorb(calls("a", 5), now=1010).entries
+    assert len(table.absorb(calls("a", 5), now=1500).entries[0]) == 1
+
+
+def test_a_state_expires(scanner):
+    table = Table(scanner)
+    table.absorb(calls("a", 5), now=1000)
+    assert not table.tick(1500).entries
+    table.tick(2000)
+    assert (table.shards[0].groups, table.shards[0].bytes) == ({}, 0)
+
+
+def test_absence_is_judged_once_and_only_when_due(scanner):
+    table = Table(scanner)
+    table.absorb([span("t", 2, "TOOL", risk="high")], now=1000)
+    assert [len(table.tick(now).found.hits) for now in (1059, 1061, 1062)] == [0, 1, 0]
+
+
+def test_the_longest_idle_group_of_any_partition_is_evicted(scanner):
+    table = Table(scanner, most_groups=2)
+    table.absorb([call("a", 0)], now=1000)
+    idle = table.absorb([call("b", 0)], now=1001, partition=1)
+    table.absorb([call("a", 0), call("c", 0)], now=1002)
+    evicted = table.evict()
+    assert evicted.entries == {1: dict.fromkeys(idle.entries[1])}
+    assert evicted.found.losses == {"evicted_group": 1}
+
+
+def test_bytes_are_bounded_and_a_waiting_trace_is_judged_as_it_goes(scanner):
+    table = Table(scanner, most_bytes=3000)
+    table.absorb([span("t", 2, "TOOL", risk="high")], now=1000)
+    table.absorb([call(f"s{number}", 0) for number in range(20)], now=1001)
+    assert [hit.rule_id for hit in table.evict().found.hits] == ["APPROVAL"]
+    assert 2000 < table.shards[0].bytes <= 3000
+
+
+def test_facts_are_split_by_group_and_below_the_size_limit(scanner):
+    facts = facts_of(scanner, [call(f"s{number % 2}", number) for number in range(12_000)])
+    messages = as_messages(facts, 4)
+    assert len(messages) > 2
+    assert max(len(message.value) for message in messages) <= LARGEST_MESSAGE_BYTES
+    arrived = [(m.partition, fact) for m in messages for fact in read_facts(m.value, Counter())]
+    assert sorted(fact for _, fact in arrived) == sorted(facts)
+    assert len({(partition, fact.group) for partition, fact in arrived}) == 2
+
+
+def test_a_stray_message_is_counted_and_a_newer_format_stops_the_worker(scanner):
+    losses = Counter()
+    [message] = as_messages(facts_of(scanner, calls("a", 3)), 1)
+    assert len(read_facts(b"hello\n[]\n" + message.value, losses)) == 3
+    assert losses == {"unreadable": 2}
+    with pytest.raises(StreamError, match="newer"):
+        read_facts(b'{"format": 2}', losses)
