@@ -22,7 +22,7 @@ from benchmarks.limits import Limit
 from benchmarks.pipeline_bench import PROBE, Bench
 from benchmarks.traffic import as_message, corpus_events, distinct, take
 
-_PAGE = corpus.CHECKOUT / "docs/deployment.md"
+_PAGE = corpus.CHECKOUT / "docs/operations/deployment.md"
 _ROUND_EVENTS = 10_000
 _PROBES_A_SECOND = 40
 _EVENTS_A_DAY = 10**9
@@ -125,7 +125,7 @@ def main() -> int:
     parser.add_argument("--rules", help="a folder or git URL; default: the shipped rules")
     parser.add_argument("--rounds", type=int, default=6, help=f"of {_ROUND_EVENTS:,} events")
     parser.add_argument("--seconds", type=float, default=15, help="of load, for the latency")
-    parser.add_argument("--write", action="store_true", help="update docs/deployment.md")
+    parser.add_argument("--write", action="store_true", help="update docs/operations/deployment.md")
     options = parser.parse_args()
     if options.rounds < 1 or options.seconds < 1:
         parser.error("--rounds and --seconds must be at least 1")

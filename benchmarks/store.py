@@ -24,7 +24,7 @@ from agentweir.store import AlertFilter, Store
 from agentweir.store.connection import Connection
 from agentweir.store.location import locate
 
-COOKBOOK = Path(__file__).resolve().parent.parent / "docs/cookbook.md"
+COOKBOOK = Path(__file__).resolve().parent.parent / "docs/guides/cookbook.md"
 RULES = 785
 ROWS_PER_INSERT = 500_000
 

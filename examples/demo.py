@@ -40,7 +40,7 @@ Try next:
   {agentweir} query --clickhouse {store} "SELECT session_id, count() FROM alerts GROUP BY 1"
   {agentweir} rules show {rule_id}
   {agentweir} scan examples/support-agent.jsonl
-  make stack    # Kafka and a ClickHouse server, for the worker: see docs/streaming.md
+  make stack    # Kafka and a ClickHouse server, for the worker: see docs/operations/streaming.md
 
 To see these alerts in your browser, run this and open http://127.0.0.1:8080:
   {agentweir} console --clickhouse {store}"""

@@ -1,4 +1,4 @@
-# One machine, for trying agentweir out. See docs/deployment.md.
+# One machine, for trying agentweir out. See docs/operations/deployment.md.
 name: agentweir
 
 services:

@@ -6,7 +6,7 @@ import pytest
 from agentweir.settings import Settings
 
 CHECKOUT = Path(__file__).parent.parent
-PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
+PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").rglob("*.md"))]
 
 
 def anchors(page):
@@ -24,18 +24,22 @@ def test_every_link_leads_somewhere(page):
 
 def test_the_readme_lists_every_page():
     assert [
-        page.name for page in PAGES[1:] if f"docs/{page.name}" not in PAGES[0].read_text()
+        page.name
+        for page in PAGES[1:]
+        if str(page.relative_to(CHECKOUT)) not in PAGES[0].read_text()
     ] == []
 
 
 def test_every_setting_is_documented():
-    text = (CHECKOUT / "docs/settings.md").read_text()
+    text = (CHECKOUT / "docs/reference/settings.md").read_text()
     documented = set(re.findall(r"`(\w+)`", text))
     documented |= {f"{name}_file" for name in re.findall(r"`(\w+)` †", text)}
     assert Settings.model_fields.keys() - documented == set()
 
 
 def test_the_python_example_runs(capsys):
-    [example] = re.findall(r"```python\n(.*?)```", (CHECKOUT / "docs/python.md").read_text(), re.S)
+    [example] = re.findall(
+        r"```python\n(.*?)```", (CHECKOUT / "docs/reference/python.md").read_text(), re.S
+    )
     exec(example, {})
     assert capsys.readouterr().out.startswith("alert ATR-2026-00401 ('LLM")

@@ -1,4 +1,4 @@
--- The roles that agentweir needs, for a database named agentweir. See docs/security.md.
+-- The roles that agentweir needs, for a database named agentweir. See docs/operations/security.md.
 -- On a cluster, run this on every replica, unless its access storage is replicated.
 
 -- For `agentweir migrate`: creates and upgrades the schema, and changes the retention.

@@ -8,7 +8,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "No worker is running, so nothing is being scanned."
-          runbook: docs/runbook.md#agentweirnoworker
+          runbook: docs/operations/runbook.md#agentweirnoworker
 
       - alert: AgentweirWorkerDown
         expr: up{job="agentweir"} == 0
@@ -16,14 +16,14 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} does not answer."
-          runbook: docs/runbook.md#agentweirworkerdown
+          runbook: docs/operations/runbook.md#agentweirworkerdown
 
       - alert: AgentweirWorkerRestarting
         expr: changes(process_start_time_seconds{job="agentweir"}[30m]) > 2
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} keeps restarting."
-          runbook: docs/runbook.md#agentweirworkerrestarting
+          runbook: docs/operations/runbook.md#agentweirworkerrestarting
 
       - alert: AgentweirStalled
         expr: agentweir_stalled == 1
@@ -31,7 +31,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.instance }} makes no progress."
-          runbook: docs/runbook.md#agentweirstalled
+          runbook: docs/operations/runbook.md#agentweirstalled
 
       - alert: AgentweirStoreDown
         expr: agentweir_store_up == 0
@@ -39,7 +39,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.instance }} cannot write to ClickHouse."
-          runbook: docs/runbook.md#agentweirstoredown
+          runbook: docs/operations/runbook.md#agentweirstoredown
 
       - alert: AgentweirNoTraffic
         expr: (sum(rate(agentweir_records_total[15m])) or vector(0)) == 0
@@ -47,7 +47,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "No record has been read for half an hour."
-          runbook: docs/runbook.md#agentweirnotraffic
+          runbook: docs/operations/runbook.md#agentweirnotraffic
 
       - alert: AgentweirLagging
         expr: sum by (topic) (agentweir_consumer_lag) > 100000
@@ -55,7 +55,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $value }} records of {{ $labels.topic }} are waiting."
-          runbook: docs/runbook.md#agentweirlagging
+          runbook: docs/operations/runbook.md#agentweirlagging
 
       - alert: AgentweirSlow
         expr: >-
@@ -64,7 +64,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "The p99 of latency is over 5 s."
-          runbook: docs/runbook.md#agentweirslow
+          runbook: docs/operations/runbook.md#agentweirslow
 
       - alert: AgentweirOffsetsLost
         # This happens at start-up, before the first scrape, where increase() sees nothing.
@@ -74,7 +74,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "Kafka deleted records before they were scanned."
-          runbook: docs/runbook.md#agentweiroffsetslost
+          runbook: docs/operations/runbook.md#agentweiroffsetslost
 
       - alert: AgentweirRowsRefused
         expr: >-
@@ -83,14 +83,14 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "ClickHouse refused alerts."
-          runbook: docs/runbook.md#agentweirrowsrefused
+          runbook: docs/operations/runbook.md#agentweirrowsrefused
 
       - alert: AgentweirDeadLetters
         expr: sum(increase(agentweir_dead_letters_total[15m])) > 0
         labels: {severity: warning}
         annotations:
           summary: "Some records went to the dead-letter topic."
-          runbook: docs/runbook.md#agentweirdeadletters
+          runbook: docs/operations/runbook.md#agentweirdeadletters
 
       - alert: AgentweirUnrecognisedRecords
         expr: >-
@@ -100,21 +100,21 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "Over 1% of the records are in no known format."
-          runbook: docs/runbook.md#agentweirunrecognisedrecords
+          runbook: docs/operations/runbook.md#agentweirunrecognisedrecords
 
       - alert: AgentweirUndecidedMatches
         expr: sum(increase(agentweir_hits_total{status="undecided"}[15m])) > 0
         labels: {severity: warning}
         annotations:
           summary: "A rule ran out of budget on some events."
-          runbook: docs/runbook.md#agentweirundecidedmatches
+          runbook: docs/operations/runbook.md#agentweirundecidedmatches
 
       - alert: AgentweirStateLosses
         expr: sum by (kind) (increase(agentweir_state_losses_total[15m])) > 0
         labels: {severity: warning}
         annotations:
           summary: "The rules that span events may have missed something."
-          runbook: docs/runbook.md#agentweirstatelosses
+          runbook: docs/operations/runbook.md#agentweirstatelosses
 
       - alert: AgentweirStateBehind
         expr: agentweir_state_delay_seconds > 60
@@ -122,7 +122,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "The rules that span events are over a minute behind."
-          runbook: docs/runbook.md#agentweirstatebehind
+          runbook: docs/operations/runbook.md#agentweirstatebehind
 
       - alert: AgentweirReloadFailed
         expr: agentweir_last_reload_failed == 1
@@ -130,7 +130,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} is not running the latest rules."
-          runbook: docs/runbook.md#agentweirreloadfailed
+          runbook: docs/operations/runbook.md#agentweirreloadfailed
 
       - alert: AgentweirRulesetsDiffer
         expr: count(count by (version) (agentweir_ruleset_info)) > 1
@@ -138,4 +138,4 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "The workers run different rules."
-          runbook: docs/runbook.md#agentweirrulesetsdiffer
+          runbook: docs/operations/runbook.md#agentweirrulesetsdiffer

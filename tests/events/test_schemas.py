@@ -13,7 +13,7 @@ from agentweir.events.model import MAIN_FIELD
 from samples import json_lines
 
 CHECKOUT = Path(__file__).resolve().parents[2]
-MANUAL = (CHECKOUT / "docs/logs.md").read_text()
+MANUAL = (CHECKOUT / "docs/reference/logs.md").read_text()
 
 
 def validator(name):

@@ -55,7 +55,7 @@ def test_a_route_chooses_by_severity_and_rule(tmp_path):
 
 
 def test_the_example_in_the_manual_loads_and_fits_the_schema(tmp_path, monkeypatch, request):
-    manual = (request.config.rootpath / "docs/outputs.md").read_text()
+    manual = (request.config.rootpath / "docs/guides/outputs.md").read_text()
     example = manual.partition("```yaml\n")[2].partition("```")[0]
     schema = json.loads((shipped("schemas") / "notifications.schema.json").read_text())
     jsonschema.validate(yaml.safe_load(example), schema)

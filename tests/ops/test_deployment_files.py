@@ -14,8 +14,8 @@ ALERTS = yaml.safe_load((OPS / "prometheus/alerts.yaml").read_text())["groups"][
 COMPOSE = yaml.safe_load((OPS / "compose.yaml").read_text())["services"]
 POD = yaml.safe_load((OPS / "kubernetes/deployment.yaml").read_text())["spec"]["template"]["spec"]
 POD_SETTINGS = yaml.safe_load((OPS / "kubernetes/settings.yaml").read_text())["data"]
-RUNBOOK = (CHECKOUT / "docs/runbook.md").read_text()
-GUIDE = (CHECKOUT / "docs/deployment.md").read_text()
+RUNBOOK = (CHECKOUT / "docs/operations/runbook.md").read_text()
+GUIDE = (CHECKOUT / "docs/operations/deployment.md").read_text()
 SOURCE = "".join(path.read_text() for path in (CHECKOUT / "pipeline").rglob("*.py"))
 
 
@@ -29,7 +29,10 @@ def test_every_metric_in_the_alert_rules_exists():
 def test_the_runbook_has_an_entry_for_each_alert_and_no_other():
     assert re.findall(r"^### (Agentweir\w+)$", RUNBOOK, re.M) == [a["alert"] for a in ALERTS]
     for alert in ALERTS:
-        assert alert["annotations"]["runbook"] == f"docs/runbook.md#{alert['alert'].lower()}"
+        assert (
+            alert["annotations"]["runbook"]
+            == f"docs/operations/runbook.md#{alert['alert'].lower()}"
+        )
 
 
 def test_every_variable_is_a_setting():

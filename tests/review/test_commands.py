@@ -11,7 +11,7 @@ from agentweir.repository.loader import load_rules, pull_sources
 from agentweir.review.evaluation import rate
 from samples import condition, git, json_lines, rule, write_log, write_repository, write_rules
 
-GUIDE = Path(__file__).parents[2] / "docs/false-alarm.md"
+GUIDE = Path(__file__).parents[2] / "docs/guides/false-alarm.md"
 
 
 def prompts(path, *texts, **more):

@@ -1,4 +1,4 @@
-"""Runs the queries of docs/cookbook.md as they are printed there."""
+"""Runs the queries of docs/guides/cookbook.md as they are printed there."""
 
 import re
 from dataclasses import fields
@@ -12,7 +12,9 @@ from agentweir.rules.model import RuleSet
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
 RECIPES = dict(
-    re.findall(r"### (.+?)\n.*?```sql\n(.*?)```", (DOCS / "cookbook.md").read_text(), re.DOTALL)
+    re.findall(
+        r"### (.+?)\n.*?```sql\n(.*?)```", (DOCS / "guides/cookbook.md").read_text(), re.DOTALL
+    )
 )
 HOUR = NOW.replace(minute=0, second=0, microsecond=0)
 EVENT_TIME = alert(1).timestamp
@@ -80,7 +82,7 @@ def test_every_query_gives_the_right_answer(store):
 
 
 def test_the_reference_names_every_field_and_relation(store):
-    reference = (DOCS / "alerts.md").read_text()
+    reference = (DOCS / "reference/alerts.md").read_text()
     names = [field.name for field in fields(Alert)]
     names += [row["name"] for row in store.query("SHOW TABLES")]
     assert [name for name in names if f"`{name}`" not in reference] == []

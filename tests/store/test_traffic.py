@@ -13,7 +13,7 @@ from agentweir.store import Store, StoreError
 from agentweir.store.retention import retention_days
 from agentweir.store.traffic import LOST, TrafficRow
 
-COOKBOOK = Path(__file__).resolve().parents[2] / "docs/cookbook.md"
+COOKBOOK = Path(__file__).resolve().parents[2] / "docs/guides/cookbook.md"
 MINUTE = NOW.replace(second=0, microsecond=0)
 READ = TrafficRow(
     minute=MINUTE,

@@ -1,4 +1,4 @@
-"""Which text of an event a condition reads. docs/matching.md has this as a table."""
+"""Which text of an event a condition reads. docs/reference/matching.md has this as a table."""
 
 from __future__ import annotations
 
