@@ -14,8 +14,9 @@ from ops.rig import Message, Rig, RigError
 
 from agentweir.cli.scan import ScanFormat
 from agentweir.cli.scan_report import ScanReport
-from agentweir.detect.parallel import scan_all
-from agentweir.detect.scanner import Scanner, ScanRun
+from agentweir.detect.batches import scan_all
+from agentweir.detect.run import ScanRun
+from agentweir.detect.scanner import Scanner
 from agentweir.events.files import log_files, read_records
 from benchmarks.reload import processor_seconds
 

@@ -15,9 +15,10 @@ from agentweir.base.errors import AgentweirError
 from agentweir.cli.alert_table import print_alerts
 from agentweir.cli.loading import open_scanner
 from agentweir.cli.output import print_table, say
-from agentweir.detect.across_events.engine import StateResult
 from agentweir.detect.across_events.memory import MemoryState
-from agentweir.detect.scanner import Scanner, Tally
+from agentweir.detect.result import StateResult
+from agentweir.detect.scanner import Scanner
+from agentweir.detect.tally import Tally
 from agentweir.events.files import read_records
 from agentweir.settings import Settings
 from agentweir.store import AlertFilter, Store
@@ -51,7 +52,7 @@ async def stream_examples(scanner: Scanner, store: Store) -> Tally:
     writer, state, tally = StoreWriter(store), MemoryState(scanner.engine), Tally()
 
     async def store_with(hits: list[Alert], found: StateResult) -> None:
-        tally.add_hits(found.hits, found.suppressed)
+        tally.add_state_result(found)
         await writer.add_alerts([*hits, *found.hits])
 
     async def deliver(batch: Batch) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import os
 import threading
 import uuid
@@ -15,6 +16,8 @@ from agentweir.detect.scanner import Scanner
 from agentweir.events.json_values import as_text
 from agentweir.events.model import Outcome, Record
 from agentweir.repository.loader import load_rules
+
+log = logging.getLogger(__name__)
 
 
 class Detector:
@@ -36,11 +39,15 @@ class Detector:
 
         ``source`` says where the record is kept. It identifies an event that has no id, so without
         it such an event is new every time. Raises AgentweirError for a record that cannot be read.
+        If agentweir itself fails on part of a record that has hits, it logs that and returns them.
         """
         if not isinstance(record, bytes):
             record = utf8(as_text(dict(record) if isinstance(record, Mapping) else record))
         with self._lock:
             result = self._scanner.scan(Record(record, source or f"python:{uuid.uuid4().hex}"))
-        if result.outcome is Outcome.BROKEN:
+        for fault in result.faults:
+            if result.hits or fault.traceback:
+                log.warning("%s", f"{source or 'the record'}: {fault}\n{fault.traceback}".strip())
+        if result.outcome is Outcome.BROKEN and not result.hits:
             raise AgentweirError(f"{source or 'the record'} cannot be read: {result.reason}")
         return result.hits

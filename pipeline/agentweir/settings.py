@@ -11,6 +11,7 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, Setting
 
 from agentweir.alerts.model import Evidence
 from agentweir.base.errors import AgentweirError
+from agentweir.base.secret_files import SecretError, read_secret
 from agentweir.base.yaml_files import YamlFile
 from agentweir.events.model import MAX_DEPTH, MAX_RECORD_BYTES
 
@@ -65,7 +66,7 @@ class Settings(BaseSettings):
     rules_ssh_key: Path | None = None
     rules_ssh_known_hosts: Path | None = None
     rules_local_sources: bool = False
-    """Lets a worker's ruleset.yaml pin git repositories that lie on the worker's own disk."""
+    """Lets a worker's or a remote ruleset.yaml pin git repositories that lie on this machine."""
     reload_seconds: float = Field(5, ge=0, allow_inf_nan=False)
     """Between two looks at the rules. 0 turns reloading off."""
     reload_timeout_seconds: float = Field(600, gt=0, allow_inf_nan=False)
@@ -124,9 +125,14 @@ class Settings(BaseSettings):
     retention_days: int | None = Field(None, ge=0, le=36_500)
     """0 keeps alerts for ever. Unset leaves the store as it is."""
 
+    @property
+    def rules_location(self) -> str | None:
+        """The value of ``rules``, which may hold a password. None is the shipped rules."""
+        return self.rules.get_secret_value() if self.rules else None
+
 
 def load_settings(**flags: Any) -> Settings:
-    """Flags that are None were not given."""
+    """Reads the settings from all their sources. A flag that is None was not given."""
     named = os.environ.get("AGENTWEIR_CONFIG")
     path = Path(named or "agentweir.yaml")
     file = YamlFile.read(path) if named or path.exists() else None
@@ -157,11 +163,6 @@ def load_settings(**flags: Any) -> Settings:
 
 def _read_secret(name: str, path: Path) -> SecretStr:
     try:
-        text = path.read_text(encoding="utf-8").removesuffix("\n")
-    except OSError as error:
-        raise AgentweirError(f"{name}_file: cannot read {path}: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise AgentweirError(f"{name}_file: {path} is not UTF-8 text") from None
-    if not text:
-        raise AgentweirError(f"{name}_file: {path} is empty")
-    return SecretStr(text)
+        return SecretStr(read_secret(path))
+    except SecretError as error:
+        raise AgentweirError(f"{name}_file: {path}: {error}") from None

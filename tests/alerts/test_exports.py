@@ -18,8 +18,7 @@ from agentweir.alerts.sarif import ScanLog
 from agentweir.base.paths import cache_folder
 from agentweir.cli.scan import ScanFormat
 from agentweir.cli.scan_report import ScanReport
-from agentweir.detect.across_events.engine import StateResult
-from agentweir.detect.scanner import ScanResult
+from agentweir.detect.result import ScanResult, StateResult
 from agentweir.events.model import Outcome, Record
 from agentweir.rules.model import SEVERITIES
 from samples import detector, json_lines, rule, write_log, write_repository, write_rules

@@ -6,24 +6,19 @@ import uuid
 
 import pytest
 
+from agentweir.base import logs
 from agentweir.doctor.checks import run_checks, start_check
 from agentweir.doctor.clickhouse import check_clickhouse
 from agentweir.doctor.kafka import check_kafka
 from agentweir.doctor.local import check_rules
 from agentweir.doctor.result import ok
 from agentweir.kafka.clients import StreamError, partitions_of
-from agentweir.settings import Settings
+from agentweir.review.scanner_builder import build_scanner
+from agentweir.settings import Settings, load_settings
 from agentweir.store import Store
-
-RULE = """\
-id: {id}
-title: A rule
-severity: high
-agent_source: {{type: llm_io}}
-detection:
-  conditions:
-    - {{field: user_input, operator: regex, value: '{pattern}'}}
-"""
+from agentweir.worker.reload.dry_run_child import verdict
+from agentweir.worker.startup import run_workers
+from rule_repositories import Repository, pinning, rule_text, write_files
 
 
 @pytest.fixture
@@ -85,12 +80,58 @@ def test_it_reads_an_embedded_store(tmp_path):
     assert [finding.status for finding in check_clickhouse(settings)] == ["ok", "ok"]
 
 
-def test_it_counts_the_rules_that_cannot_run(tmp_path):
-    (tmp_path / "good.yaml").write_text(RULE.format(id="TEST-1", pattern="sesame"))
-    semantic = "id: TEST-2\ntitle: A rule\nseverity: low\nagent_source: {type: llm_io}\ndetection: {method: semantic, conditions: []}\n"
-    (tmp_path / "stuck.yaml").write_text(semantic)
-    (finding,) = check_rules(Settings(rules=str(tmp_path)))
+SEMANTIC = "id: TEST-2\ntitle: A rule\nseverity: low\nagent_source: {type: llm_io}\ndetection: {method: semantic, conditions: []}\n"
+
+
+def test_it_counts_the_pinned_rules_that_cannot_run(tmp_path):
+    upstream, files = Repository(tmp_path / "upstream"), {"rules/stuck.yaml": SEMANTIC}
+    pinned = pinning(upstream.url, upstream.commit(files), files)
+    write_files(tmp_path / "rules", pinned | {"local/a.yaml": rule_text("A", "alpha")})
+    (refused,) = check_rules(Settings(rules=str(tmp_path / "rules")))
+    assert (refused.status, "a path on this machine" in refused.detail) == ("failed", True)
+    (finding,) = check_rules(Settings(rules=str(tmp_path / "rules"), rules_local_sources=True))
     assert (finding.status, finding.detail) == ("warning", "2 loaded, 1 compiled, 1 cannot run")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (rule_text("B", "beta", fires_on="gamma"), "B: true positive did not fire"),
+        (SEMANTIC, "TEST-2 cannot run"),
+    ],
+    ids=["failing test", "cannot run"],
+)
+def test_it_fails_the_rules_that_a_worker_refuses_and_scan_still_runs(text, cause, tmp_path):
+    write_files(tmp_path, {"a.yaml": rule_text("A", "alpha"), "b.yaml": text})
+    settings = Settings(rules=str(tmp_path))
+    outcome, reason = verdict(settings, tmp_path)
+    (finding,) = check_rules(settings)
+    assert (outcome, finding.status) == ("rejected", "failed")
+    assert cause in finding.detail
+    assert f"{tmp_path}/{finding.detail}" == reason
+    assert len(build_scanner(settings).rules.rules) == 2
+
+
+@pytest.mark.parametrize(
+    ("env", "cause"),
+    [
+        ({"AGENTWEIR_TOPICS": "logs,agentweir.alerts"}, "is the alerts topic"),
+        ({"AGENTWEIR_TOPICS": "agentweir.dead_letters"}, "is the dead-letter topic"),
+        ({"AGENTWEIR_LOG_FORMAT": "morse"}, "no log format is named morse"),
+        ({"AGENTWEIR_NOTIFICATIONS": "missing.yaml"}, "cannot read"),
+        ({"AGENTWEIR_PROCESSES": "2"}, "cannot share the embedded engine"),
+    ],
+)
+def test_it_fails_the_settings_that_a_worker_refuses(env, cause, closed_port, monkeypatch, caplog):
+    for name, value in (env | {"AGENTWEIR_KAFKA": closed_port}).items():
+        monkeypatch.setenv(name, value)
+    finding = next(run_checks())
+    assert (finding.check, finding.status) == ("settings", "failed")
+    assert cause in finding.detail
+    monkeypatch.setattr(logs, "log_to", lambda *_, **__: None)
+    with pytest.raises(SystemExit, match="2"):
+        run_workers(load_settings())
+    assert finding.detail in caplog.text
 
 
 def test_a_check_that_never_ends_is_a_failure():

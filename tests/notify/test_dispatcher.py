@@ -2,15 +2,17 @@ import asyncio
 import html
 import json
 import logging
+from typing import get_args
 
 import pytest
 from aiohttp import web
 from notify_support import SECRET, TOKEN, Receiver, alert, running, until, write_routes
 from standardwebhooks import Webhook, WebhookVerificationError
 
-from agentweir.notify.config import read_routes
-from agentweir.notify.dispatcher import Dispatcher, seconds_to_wait
+from agentweir.notify.config import Route, read_routes
+from agentweir.notify.dispatcher import SENDERS, Dispatcher
 from agentweir.notify.queue import RouteQueue
+from agentweir.notify.sender import Sender, seconds_to_wait
 
 HOSTILE = "<!channel> <@U1> @here <https://evil.example|go> www.evil.example a@b.example\r\nX-Evil: 1\u202e"
 
@@ -21,7 +23,7 @@ def pauses(monkeypatch):
     asked, sleep = [], asyncio.sleep
 
     async def skip(seconds):
-        if asyncio.current_task().get_coro().__qualname__ == "Sender.run":
+        if asyncio.current_task().get_coro().__qualname__ == "Dispatcher.run":
             asked.append(seconds)
             seconds = 0
         await sleep(seconds)
@@ -125,3 +127,20 @@ def test_log_text_cannot_mention_or_link_in_slack(send):
         False,
         False,
     )
+
+
+def test_slack_spells_out_characters_that_draw_nothing(send):
+    receiver, _ = send([alert(1, evidence="a\ufe0fb\u3164c\U000e0100")], type="slack")
+    texts = [block["text"]["text"] for block in receiver.accepted[0]["blocks"] if "text" in block]
+    assert r"Evidence: a\ufe0fb\u3164c\U000e0100" in texts
+
+
+def test_the_type_of_a_route_picks_its_sender(send, monkeypatch):
+    class Plain(Sender):
+        def request(self, notification):
+            return json.dumps({"rule": notification.alert.rule_id}).encode(), {}
+
+    assert set(SENDERS) == set(get_args(Route.model_fields["type"].annotation))
+    monkeypatch.setitem(SENDERS, "webhook", Plain)
+    receiver, _ = send([alert(1)])
+    assert receiver.accepted == [{"rule": "T-1"}]

@@ -76,7 +76,7 @@ def test_each_extra_hit_comes_from_a_departure(judged, reference, javascript):
         and event.id not in reference["timeouts"]
     ]
     causes = [
-        (event, hit, {f: departure(event, hit.rule, f) for f in hit.findings})
+        (event, hit, {f: departure(event, hit.rule, f) for f in hit.matches})
         for event, hit in extra
     ]
     for event, hit, by_finding in causes:
@@ -87,7 +87,7 @@ def test_each_extra_hit_comes_from_a_departure(judged, reference, javascript):
     cases = [
         pattern._asdict() | {"texts": [surroundings(finding.span)]}
         for _, hit in extra
-        for finding in hit.findings
+        for finding in hit.matches
         for pattern in condition_of(hit.rule, finding).patterns
     ]
     answers = zip(cases, javascript(cases), strict=True)

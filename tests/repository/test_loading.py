@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 from collections import Counter
 
@@ -174,3 +175,21 @@ def test_no_path_or_link_leaves_a_rules_repository(tmp_path):
     (tmp_path / "r/local/a.yaml").symlink_to(outside / "T-1.yaml")
     with pytest.raises(AgentweirError, match="leads outside"):
         load_rules(repository(tmp_path / "r", folder="local"))
+
+
+@pytest.mark.parametrize("source", [None, {}, "llm_io"])
+def test_a_missing_agent_source_says_what_to_write(tmp_path, source):
+    with pytest.raises(
+        AgentweirError, match=r"agent_source: \{type: llm_io\}.* tool_call for calls"
+    ):
+        load_rules(write_rules(tmp_path, rule("x") | {"agent_source": source}))
+
+
+def test_a_folder_with_two_names_is_read_once_and_a_named_pipe_is_refused(tmp_path):
+    write_rules(tmp_path / "a", rule("x"))
+    (tmp_path / "b").symlink_to("a")
+    (tmp_path / "a/loop").symlink_to("..")
+    assert [found.id for found in load_rules(tmp_path).rules] == ["T-1"]
+    os.mkfifo(tmp_path / "pipe.yaml")
+    with pytest.raises(AgentweirError, match=r"pipe\.yaml is not a plain file"):
+        load_rules(tmp_path)

@@ -1,6 +1,8 @@
 import pytest
 
 from agentweir.base.errors import AgentweirError
+from agentweir.notify.config import Secret
+from agentweir.review.scanner_builder import git_access
 from agentweir.settings import Settings, load_settings
 
 SECRETS = [
@@ -36,3 +38,18 @@ def test_an_unusable_file_is_named(content, cause, tmp_path):
         (tmp_path / "secret").write_bytes(content)
     with pytest.raises(AgentweirError, match=f"kafka_password_file: .*{cause}"):
         load_settings(kafka_password_file=tmp_path / "secret")
+
+
+@pytest.mark.parametrize("content", [b"hunter2", b"hunter2\n", b"\xef\xbb\xbfhunter2\r\n"])
+def test_a_file_from_any_editor_gives_the_same_secret_to_every_reader(content, tmp_path):
+    path = tmp_path / "secret"
+    path.write_bytes(content)
+    settings = load_settings(kafka_password_file=path, rules_token_file=path)
+    assert settings.kafka_password.get_secret_value() == git_access(settings).token() == "hunter2"
+    path.write_bytes(content.replace(b"hunter2", b"http://127.0.0.1/hook"))
+    assert str(Secret(file="secret").as_url(tmp_path)) == "http://127.0.0.1/hook"
+
+
+def test_an_empty_token_file_is_no_token(tmp_path):
+    (tmp_path / "token").touch()
+    assert git_access(Settings(rules_token_file=tmp_path / "token")).token() == ""

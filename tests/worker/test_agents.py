@@ -1,21 +1,33 @@
 """The Faust agents and the delivery order, with no broker."""
 
 import asyncio
+from types import SimpleNamespace
 
 import pytest
 
 from agentweir.base.errors import AgentweirError
 from agentweir.detect.scanner import Scanner
 from agentweir.events.model import Record
+from agentweir.kafka.publisher import Publisher
 from agentweir.repository.loader import load_rules
+from agentweir.settings import Settings
 from agentweir.worker import agents
 from agentweir.worker.agents import BATCHES_IN_FLIGHT, Pipeline
 from agentweir.worker.batch import Batch
-from agentweir.worker.delivery import Delivery
+from agentweir.worker.delivery import Delivery, Sink
+from agentweir.worker.sinks import build_sinks
+from agentweir.worker.state.service import StateTables
 from agentweir.worker.telemetry.metrics import Metrics
 from kafka_support import BROKEN, attack, event
 
-STEPS = ["store_alerts", "send_facts", "send_dead_letters", "store_traffic", "commit"]
+STEPS = [
+    "store_alerts",
+    "publish_alerts",
+    "send_facts",
+    "send_dead_letters",
+    "store_traffic",
+    "commit",
+]
 
 
 class StepError(Exception):
@@ -23,15 +35,43 @@ class StepError(Exception):
 
 
 class Outputs:
-    """Notes each step that finishes. ``failing`` fails once, so a later batch could get past."""
+    """A worker's own sinks, with each call to a server noted instead of made.
 
-    def __init__(self, failing=None, error=StepError):
+    ``failing`` fails once, so a later batch could get past.
+    """
+
+    def __init__(self, failing=None, error=StepError, more_sinks=()):
         self.error = error
         self.finished = []
         self.failing = failing
-        self.deliver = Delivery(
-            **{name: self._step(name) for name in STEPS}, metrics=Metrics()
-        ).deliver
+        self.more_sinks = more_sinks
+        self.metrics = Metrics()
+
+    async def deliver(self, batch):
+        async def add_alerts(hits):
+            await self._step("store_alerts")(hits)
+            return len(hits), []
+
+        writer = SimpleNamespace(add_alerts=add_alerts, add_traffic=self._step("store_traffic"))
+        sinks, _ = build_sinks(Settings(), None, writer, self.metrics)
+        topics = {
+            "agentweir.alerts": "publish_alerts",
+            "agentweir.dead_letters": "send_dead_letters",
+        }
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(StateTables, "send", lambda _, facts: self._step("send_facts")(facts))
+            patch.setattr(
+                Publisher,
+                "publish_acceptable",
+                lambda own, sent: self._step(topics[own.topic])(sent),
+            )
+            delivery = Delivery(
+                [*sinks, *self.more_sinks], self._step("commit"), self.metrics.latency
+            )
+            try:
+                await delivery.deliver(batch)
+            finally:
+                await asyncio.gather(*(sink.stop() for sink in sinks))
 
     def _step(self, name):
         async def step(argument):
@@ -40,7 +80,7 @@ class Outputs:
                 self.failing = None
                 raise self.error(name)
             self.finished.append((name, argument))
-            return []
+            return {}
 
         return step
 
@@ -61,7 +101,7 @@ def batch(*values, next_offset=1):
 
 def run(scanner, outputs, batches):
     async def main():
-        async with Pipeline(scanner, outputs.deliver) as pipeline:
+        async with Pipeline(scanner, outputs.deliver, outputs.metrics.tally) as pipeline:
             try:
                 for each in batches:
                     await pipeline.submit(each)
@@ -77,9 +117,12 @@ def test_alerts_and_dead_letters_come_before_the_commit(scanner):
     outputs = Outputs()
     run(scanner, outputs, [batch(attack("a"), event("hello"), BROKEN, next_offset=3)])
     assert outputs.names == STEPS
-    [alert], _, [letter], traffic, offsets = (argument for _, argument in outputs.finished)
+    [alert], [published], _, [letter], traffic, offsets = (
+        argument for _, argument in outputs.finished
+    )
     assert (alert.rule_id, alert.event_id) == ("TEST-001", "a")
-    assert (letter.record.data, letter.record.source) == (BROKEN, "kafka:logs/0/2")
+    assert published.value == alert.to_json()
+    assert (letter.value, dict(letter.headers)["agentweir.source"]) == (BROKEN, b"kafka:logs/0/2")
     assert [(row.outcome, row.records) for row in traffic] == [("scanned", 2), ("broken", 1)]
     assert offsets == {("logs", 0): 3}
 
@@ -88,7 +131,7 @@ def test_a_batch_from_before_a_rebalance_stores_its_alerts_and_nothing_else(scan
     outputs, stale = Outputs(), batch(attack("a"), BROKEN)
     stale.lease.is_over = True
     run(scanner, outputs, [stale])
-    assert outputs.names == ["store_alerts"]
+    assert outputs.names == ["store_alerts", "publish_alerts"]
 
 
 def test_quiet_batches_are_only_counted_and_committed_in_order(scanner):
@@ -114,14 +157,14 @@ def test_no_offset_passes_a_step_that_a_client_cancelled(scanner):
 
 
 def test_no_offset_passes_a_batch_whose_detection_failed(scanner, monkeypatch):
-    scan = scanner.scan
+    scan_batch = scanner.scan_batch
 
-    def scan_or_fail(record):
-        if record.data == b"fatal":
+    def scan_or_fail(records):
+        if records[0].data == b"fatal":
             raise StepError("detect")
-        return scan(record)
+        return scan_batch(records)
 
-    monkeypatch.setattr(scanner, "scan", scan_or_fail)
+    monkeypatch.setattr(scanner, "scan_batch", scan_or_fail)
     outputs = Outputs()
     with pytest.raises(StepError, match="detect"):
         run(scanner, outputs, [batch(b"fatal"), batch(event("hello"))])
@@ -151,9 +194,9 @@ def test_matching_overlaps_a_slow_store_but_only_so_far(scanner):
 
 def test_other_tasks_run_in_the_middle_of_a_batch(scanner, monkeypatch):
     monkeypatch.setattr(agents, "_TIME_SLICE_SECONDS", -1)
-
-    scan, scanned = scanner.scan, []
-    monkeypatch.setattr(scanner, "scan", lambda record: scanned.append(record) or scan(record))
+    monkeypatch.setattr(agents, "SMALL_BATCH_BYTES", 0)
+    scan, scanned = scanner.scan_batch, []
+    monkeypatch.setattr(scanner, "scan_batch", lambda some: scanned.extend(some) or scan(some))
 
     async def progress_seen():
         seen = set()
@@ -170,8 +213,40 @@ def test_other_tasks_run_in_the_middle_of_a_batch(scanner, monkeypatch):
 def test_an_undecided_hit_is_logged_and_stored(scanner, monkeypatch, caplog):
     result = scanner.scan(Record(attack("a"), "kafka:logs/0/7"))
     result.hits[0].status = "undecided"
-    monkeypatch.setattr(scanner, "scan", lambda _: result)
+    monkeypatch.setattr(scanner, "scan_batch", lambda _: [result])
     outputs = Outputs()
     run(scanner, outputs, [batch(b"{}")])
     assert "TEST-001 is undecided on kafka:logs/0/7" in caplog.text
     assert outputs.finished[0] == ("store_alerts", result.hits)
+
+
+def test_a_further_sink_gets_each_batch_before_its_commit(scanner):
+    class Archive(Sink):
+        async def write(self, batch):
+            outputs.finished.append(("archive", batch.hits))
+
+    outputs = Outputs(more_sinks=[Archive()])
+    run(scanner, outputs, [batch(attack("a"))])
+    assert outputs.names[-2:] == ["archive", "commit"]
+    assert [hit.event_id for hit in outputs.finished[-2][1]] == ["a"]
+
+
+@pytest.mark.parametrize("debug", ["", "1"])
+def test_a_fault_keeps_the_alert_and_is_counted_logged_and_a_dead_letter(
+    scanner, monkeypatch, caplog, debug
+):
+    monkeypatch.setenv("AGENTWEIR_DEBUG", debug)
+    monkeypatch.setattr(scanner.suppressor, "apply", lambda *_: 1 / 0)
+    outputs = Outputs()
+    run(scanner, outputs, [batch(attack("a"))])
+    done = dict(outputs.finished)
+    assert [hit.event_id for hit in done["store_alerts"]] == ["a"]
+    assert [letter.value for letter in done["send_dead_letters"]] == [attack("a")]
+    page = outputs.metrics.page().body.decode()
+    assert 'agentweir_faults_total{stage="exceptions"} 1.0' in page
+    assert 'agentweir_faults_total{stage="pattern"} 0.0' in page
+    assert (
+        "kafka:logs/0/0: agentweir failed with ZeroDivisionError in the stage exceptions"
+        in caplog.text
+    )
+    assert ("Traceback" in caplog.text) == bool(debug)

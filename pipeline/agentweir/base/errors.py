@@ -2,8 +2,17 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass
+
+
+def is_debugging() -> bool:
+    """Whether ``AGENTWEIR_DEBUG`` asks for the tracebacks of unexpected errors."""
+    return bool(os.environ.get("AGENTWEIR_DEBUG"))
+
+
+DEBUG_HINT = "AGENTWEIR_DEBUG=1 shows the traceback."
 
 
 class AgentweirError(Exception):

@@ -98,14 +98,14 @@ def sanitize(
     """Write copies without the leaks. Exits 1 if one is left to mend, 2 if logs went unread."""
     from agentweir.audit.copies import plan_copies
     from agentweir.audit.sanitize import Sanitizer, sanitized_row
-    from agentweir.cli.loading import open_reader
     from agentweir.events.files import log_files
+    from agentweir.review.scanner_builder import build_reader
     from agentweir.settings import load_settings
 
     settings = load_settings(log_format=log_format, log_mapping=log_mapping)
     audit, unread, files = _open(dataset), list[str](), log_files(logs or [])
     copies = plan_copies(target, dataset, files)
-    sanitizer = Sanitizer(audit, open_reader(settings))
+    sanitizer = Sanitizer(audit, build_reader(settings))
     for stream, records in groupby(_records(files, settings, unread), lambda pair: pair[0].stream):
         with copies.logs[stream].open("wb") as file:
             file.writelines(sanitizer.record(*pair).strip() + b"\n" for pair in records)
@@ -205,10 +205,11 @@ def _open(dataset: Path) -> Audit:
 def _records(
     paths: Sequence[Path], settings: Settings, unread: list[str]
 ) -> Iterator[tuple[Record, list[Event]]]:
-    from agentweir.cli.loading import open_reader, records_from
+    from agentweir.cli.loading import records_from
     from agentweir.events.model import Outcome
+    from agentweir.review.scanner_builder import build_reader
 
-    reader, unknown, unowned = open_reader(settings), 0, 0
+    reader, unknown, unowned = build_reader(settings), 0, 0
     for record in records_from(paths, None, None, settings) if paths else ():
         reading = reader.read(record)
         if reading.outcome is Outcome.BROKEN:

@@ -10,6 +10,7 @@ import typer
 from typer import Option
 
 from agentweir.base.errors import AgentweirError
+from agentweir.base.secret_files import SecretError, read_secret
 from agentweir.cli.options import ClickHouseOption
 from agentweir.cli.output import say
 
@@ -44,9 +45,6 @@ def _token(file: Path | None) -> str:
     if file is None:
         return os.environ.get("AGENTWEIR_CONSOLE_TOKEN", "").strip()
     try:
-        token = file.read_text(encoding="utf-8", errors="replace").strip()
-    except OSError as error:
-        raise AgentweirError(f"--token-file: cannot read {file}: {error.strerror}") from None
-    if not token:
-        raise AgentweirError(f"--token-file: {file} is empty")
-    return token
+        return read_secret(file).strip()
+    except SecretError as error:
+        raise AgentweirError(f"--token-file: {file}: {error}") from None

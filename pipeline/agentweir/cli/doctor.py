@@ -29,14 +29,14 @@ def doctor(
 
     logs.silence_libraries()
     failures = 0
-    for finding in run_checks(kafka=kafka, clickhouse=clickhouse, rules=rules):
-        failures += finding.status == "failed"
+    for result in run_checks(kafka=kafka, clickhouse=clickhouse, rules=rules):
+        failures += result.status == "failed"
         if output is Format.json:
-            print_rows([asdict(finding)], output)
+            print_rows([asdict(result)], output)
             continue
-        print(visible(f"{finding.status:<8} {finding.check}: {finding.detail}"), flush=True)
-        if finding.remedy:
-            print(visible(f"{'':<8} To mend: {finding.remedy}"), flush=True)
+        print(visible(f"{result.status:<8} {result.check}: {result.detail}"), flush=True)
+        if result.remedy:
+            print(visible(f"{'':<8} To mend: {result.remedy}"), flush=True)
     say(f"{count(failures, 'check')} failed." if failures else "No check failed.")
     if failures:
         raise typer.Exit(1)

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import io
-import os
 import sys
 from typing import Annotated
 
 import typer
 
-from agentweir.base.errors import AgentweirError, InvalidFilesError
+from agentweir.base.errors import DEBUG_HINT, AgentweirError, InvalidFilesError, is_debugging
 from agentweir.cli import (
     audit,
     console,
@@ -69,7 +68,7 @@ def run() -> None:
         sys.exit(2)
     except Exception as error:
         # Python would exit with 1, which from `scan` means "alerts".
-        if os.environ.get("AGENTWEIR_DEBUG"):
+        if is_debugging():
             raise
-        say(f"agentweir: unexpected {error!r}. AGENTWEIR_DEBUG=1 shows the traceback.")
+        say(f"agentweir: unexpected {error!r}. {DEBUG_HINT}")
         sys.exit(2)

@@ -47,25 +47,18 @@ def diff(
 
     It touches neither the workers' offsets nor the store. Exits 2 if a record went unscanned.
     """
-    from agentweir.cli.loading import git_access, open_reader, progress_display, records_from
+    from agentweir.cli.loading import progress_display, records_from
     from agentweir.cli.review_reports import print_difference
-    from agentweir.detect.scanner import Scanner
-    from agentweir.repository.loader import load_rules
-    from agentweir.review.diff import compare, revision
+    from agentweir.review.diff import compare, scanner_at
+    from agentweir.review.scanner_builder import build_reader
     from agentweir.settings import load_settings
 
     settings = load_settings(kafka=kafka)
     records = records_from(paths or [], since, until, settings)
-    reader = open_reader(settings)
+    reader = build_reader(settings)
     with progress_display() as progress:
         before, after = (
-            Scanner(
-                load_rules(revision(name, Path(rules or ".")), progress, git_access(settings)),
-                progress,
-                reader=reader,
-                evidence=settings.evidence,
-            )
-            for name in (old, new)
+            scanner_at(name, Path(rules or "."), settings, reader, progress) for name in (old, new)
         )
     difference = compare(before, after, records, examples)
     if not difference.records:
@@ -90,13 +83,15 @@ def explain(
     output: FormatOption = Format.table,
 ) -> None:
     """Say why a rule fired on an event or did not: routing, conditions, tuning and exceptions."""
-    from agentweir.cli.loading import events_named, open_rules, progress_display
+    from agentweir.cli.loading import open_rules, progress_display
     from agentweir.cli.review_reports import print_explanation
     from agentweir.review.explanation import Explainer
+    from agentweir.review.log_inputs import events_named
+    from agentweir.review.scanner_builder import build_reader
     from agentweir.settings import load_settings
 
     settings = load_settings(rules=rules)
-    events = events_named(event, settings)
+    events = events_named(event, build_reader(settings), say)
     loaded = open_rules(settings)
     with progress_display() as progress:
         explainer = Explainer(loaded, loaded.rule(rule_id), progress)
@@ -118,7 +113,7 @@ def suggest(
     from agentweir.settings import load_settings
 
     settings = load_settings(rules=rules)
-    found = survey(open_scanner(settings), (e for _, e in read_events(paths, settings)), min_hits)
+    found = survey(open_scanner(settings), read_events(paths, settings), min_hits)
     if output is Format.json:
         print_rows([{"events": n.events, **n.tuning(found.events)} for n in found.noisy], output)
     else:

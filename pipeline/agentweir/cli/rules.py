@@ -29,11 +29,12 @@ def pull(rules: RulesOption = None) -> None:
     """Fetch the pinned sources into the cache, and check them against the lock."""
     from agentweir.cli.loading import open_scanner, progress_display, rules_folder
     from agentweir.repository.loader import pull_sources
+    from agentweir.review.scanner_builder import git_access
     from agentweir.settings import load_settings
 
     settings = load_settings(rules=rules)
     with progress_display() as progress:
-        pulled = pull_sources(rules_folder(settings), progress)
+        pulled = pull_sources(rules_folder(settings), progress, git_access(settings))
     for name, source in pulled.items():
         print(f"{name}: {count(len(source.files), 'rule file')} in {source.folder}")
     say(f"{count(len(open_scanner(settings).rules.rules), 'rule')} loaded and compiled.")
@@ -107,7 +108,7 @@ def profile(
 
     settings = load_settings(rules=rules)
     scanner = open_scanner(settings)
-    costs = measure(scanner.matcher, (event for _, event in read_events(paths, settings)))
+    costs = measure(scanner, read_events(paths, settings))
     total = sum(cost.seconds for cost in costs) or 1
     rows = [
         {

@@ -41,11 +41,13 @@ def lint(
     from agentweir.cli.loading import progress_display, rules_folder
     from agentweir.review.lint import lint as find_problems
     from agentweir.review.sarif import as_sarif
+    from agentweir.review.scanner_builder import git_access
     from agentweir.settings import load_settings
 
-    root = rules_folder(load_settings(rules=folder or rules))
+    settings = load_settings(rules=folder or rules)
+    root = rules_folder(settings)
     with progress_display() as progress:
-        problems = find_problems(root, progress)
+        problems = find_problems(root, progress, git_access(settings))
     rows = [
         {
             "file": problem.path,
@@ -80,16 +82,18 @@ def update(
     output: FormatOption = Format.table,
 ) -> None:
     """Move a source's pin, update the lock, and list the rules that changed."""
-    from agentweir.cli.loading import progress_display, rules_location
+    from agentweir.cli.loading import progress_display
     from agentweir.repository.manifest import MANIFEST
     from agentweir.repository.update import update as move_pin
+    from agentweir.review.scanner_builder import git_access
     from agentweir.settings import load_settings
 
-    root = Path(rules_location(load_settings(rules=rules)) or ".").expanduser()
+    root = Path(load_settings(rules=rules).rules_location or ".").expanduser()
+    access = git_access(load_settings(rules=str(root)))
     if not (root / MANIFEST).exists():
         raise AgentweirError(f"name a folder that has a {MANIFEST} with --rules")
     with progress_display() as progress:
-        moved = move_pin(root, source, to, progress)
+        moved = move_pin(root, source, to, progress, access)
     print_rows([change._asdict() for change in moved.rules], output)
     for problem in moved.stale_tuning:
         say(f"warning: {problem}")

@@ -52,8 +52,8 @@ def scan(
     """
     from agentweir.cli.loading import open_scanner, reading_progress
     from agentweir.cli.scan_report import ScanReport
-    from agentweir.detect.parallel import scan_all
-    from agentweir.detect.scanner import ScanRun
+    from agentweir.detect.batches import scan_all
+    from agentweir.detect.run import ScanRun
     from agentweir.events.files import log_files, read_records
     from agentweir.settings import load_settings
 
@@ -72,6 +72,7 @@ def scan(
             report.store.add_ruleset(scanner.rules)
         with reading_progress(report.prints_as_it_goes) as progress:
             records = read_records(files, settings.max_record_bytes, progress)
-            for record, result in scan_all(scanner, records, jobs):
+            is_live = not all(file.is_file() for file in files)
+            for record, result in scan_all(scanner, records, jobs, is_live=is_live):
                 report.add(record, run.complete(result))
         raise typer.Exit(report.finish(run.finish()))

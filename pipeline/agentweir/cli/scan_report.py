@@ -14,9 +14,11 @@ from agentweir.alerts.ocsf import as_ocsf
 from agentweir.alerts.sarif import ScanLog
 from agentweir.base.text import count
 from agentweir.cli.output import say
-from agentweir.detect.across_events.engine import StateResult
-from agentweir.detect.scanner import ScanResult, Tally
-from agentweir.events.model import Outcome, Record
+from agentweir.detect.faults import Fault
+from agentweir.detect.repeats import RepeatFilter
+from agentweir.detect.result import ScanResult, StateResult
+from agentweir.detect.tally import Tally
+from agentweir.events.model import Record
 
 if TYPE_CHECKING:
     from agentweir.cli.scan import ScanFormat
@@ -26,7 +28,6 @@ _MOST_NOTICES = {"broken": 1000, "unrecognised": 10, "undecided": 1000}
 _SARIF_LEVELS = {"broken": "error", "unrecognised": "warning", "undecided": "error"}
 _FLUSH_ALERTS = 2000
 _FLUSH_SECONDS = 5
-_REMEMBERED_IDS = 250_000
 
 
 class ScanReport:
@@ -40,15 +41,15 @@ class ScanReport:
         self._waiting: list[Alert] = []
         self._flushed_at = time.monotonic()
         self._stored = 0
-        # Two generations, so that memory is flat and the latest ids are never forgotten.
-        self._seen: set[str] = set()
-        self._seen_earlier: set[str] = set()
+        self._repeats = RepeatFilter()
 
     def add(self, record: Record, result: ScanResult) -> None:
         if result.reason:
             self._notice(result.outcome, record.source, result.reason)
+            for fault in result.faults:
+                say_traceback(fault)
         if result.hits:
-            result.hits = [hit for hit in result.hits if self._is_new(hit.alert_id + hit.status)]
+            result.hits = list(filter(self._repeats.is_new, result.hits))
             for hit in result.hits:
                 self._add_hit(hit)
         self._tally.add(record, result)
@@ -59,39 +60,31 @@ class ScanReport:
             self._flush()
 
     def finish(self, last: StateResult) -> int:
-        """Returns the exit status."""
+        """Prints the summary, and returns the exit status."""
         for hit in last.hits:
             self._add_hit(hit)
-        self._tally.add_hits(last.hits, last.suppressed)
+        for fault in last.faults:
+            say(str(fault))
+            say_traceback(fault)
+        self._tally.add_state_result(last)
         self._flush()
         for line in self._tally.lines():
             say(line)
-        for kind, number in (+last.losses).items():
-            loss = f"rules that span events: {number:,} {kind.replace('_', ' ')}"
-            say(f"  {loss}")
-            if self._sarif:
-                self._sarif.notify("warning", loss)
-        is_complete = not (self._tally.total(Outcome.BROKEN) or self._tally.hits["undecided"])
         if self._sarif:
-            self._print_sarif(self._sarif, is_complete)
+            self._print_sarif(self._sarif)
         if self.store:
             say(f"Stored {count(self._stored, 'new row')}. See them with `agentweir alerts`.")
         if self._tally.hits["alert"]:
             return 1
-        return 0 if is_complete else 2
+        return 0 if self._tally.is_complete else 2
 
-    def _print_sarif(self, log: ScanLog, is_complete: bool) -> None:
+    def _print_sarif(self, log: ScanLog) -> None:
+        for warning in self._tally.warnings():
+            log.notify("warning", warning)
         for kind, number in self._notices.items():
             if (unlisted := number - _MOST_NOTICES[kind]) > 0:
                 log.notify(_SARIF_LEVELS[kind], f"{kind}: {unlisted:,} more, not listed")
-        _print_line(orjson.dumps(log.finish(is_complete)))
-
-    def _is_new(self, key: str) -> bool:
-        is_new = key not in self._seen and key not in self._seen_earlier
-        self._seen.add(key)
-        if len(self._seen) > _REMEMBERED_IDS:
-            self._seen, self._seen_earlier = set(), self._seen
-        return is_new
+        _print_line(orjson.dumps(log.finish(self._tally.is_complete)))
 
     def _add_hit(self, hit: Alert) -> None:
         if hit.status == "undecided":
@@ -121,6 +114,12 @@ class ScanReport:
             print_alerts(alerts)
         if self.store and waiting:
             self._stored += self.store.add_alerts(waiting)
+
+
+def say_traceback(fault: Fault) -> None:
+    """Prints the fault's traceback, which it has only under ``AGENTWEIR_DEBUG``."""
+    for line in fault.traceback.splitlines():
+        say(line)
 
 
 def _print_line(line: bytes) -> None:

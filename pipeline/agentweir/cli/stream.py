@@ -2,22 +2,14 @@
 
 from __future__ import annotations
 
-import os
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import partial
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from agentweir.base.errors import AgentweirError
-from agentweir.base.text import count, visible
+from agentweir.base.text import count
 from agentweir.cli.options import ClickHouseOption, KafkaOption, LogPaths, RulesOption
 from agentweir.cli.output import say
-
-if TYPE_CHECKING:
-    from agentweir.settings import Settings
 
 commands = typer.Typer()
 
@@ -120,6 +112,7 @@ def worker(
     its tests. On SIGTERM or Ctrl-C it finishes the batches in hand and exits.
     """
     from agentweir.settings import load_settings
+    from agentweir.worker.startup import run_workers
 
     settings = load_settings(
         kafka=kafka,
@@ -131,100 +124,7 @@ def worker(
         metrics=metrics,
         processes=processes,
     )
-    if settings.dead_letter_topic in settings.topics:
-        raise AgentweirError(
-            f"{settings.dead_letter_topic!r} is the dead-letter topic; "
-            "a worker that read it would send its records round for ever"
-        )
-    if settings.alerts_topic in settings.topics:
-        raise AgentweirError(
-            f"{settings.alerts_topic!r} is the alerts topic; "
-            "a worker that read it would alert on its own alerts"
-        )
-    wanted = settings.processes or _cores()
-    if wanted == 1:
-        _run_worker(settings, 0)
-    else:
-        _run_workers(settings, wanted)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-
-
-def _run_worker(settings: Settings, number: int) -> None:
-    from agentweir.cli.loading import open_reader
-    from agentweir.notify.service import Notifier
-    from agentweir.store import Store
-    from agentweir.worker.worker import run_until_signalled
-
-    with _worker_log(settings):
-        notifier = Notifier(settings)
-        # The servers come first, so that a wrong address does not wait for the rules to compile.
-        _ensure_topics(settings)
-        with Store.open(settings, write=True) as store:
-            _start_log(settings)
-            run_until_signalled(settings, open_reader(settings), store, notifier, number)
-
-
-def _run_workers(settings: Settings, processes: int) -> None:
-    from agentweir.notify.service import Notifier
-    from agentweir.store import Store
-    from agentweir.store.location import Folder, locate
-    from agentweir.worker.supervisor import supervise
-
-    with _worker_log(settings):
-        if isinstance(locate(settings), Folder):
-            raise AgentweirError(
-                f"{processes} processes cannot share the embedded engine. `make stack` starts "
-                "a server, and AGENTWEIR_CLICKHOUSE names it"
-            )
-        # A wrong file or address fails here, once, and not in every child again and again.
-        Notifier(settings)
-        _ensure_topics(settings)
-        Store.open(settings, write=True).close()
-        _start_log(settings)
-        supervise(partial(_run_worker, settings), processes)
-
-
-def _ensure_topics(settings: Settings) -> None:
-    import asyncio
-
-    from agentweir.base import logs
-    from agentweir.kafka import clients
-
-    logs.silence_libraries()
-    asyncio.run(clients.ensure_topics(settings, clients.worker_topics(settings)))
-
-
-def _start_log(settings: Settings) -> None:
-    from agentweir.base import logs
-
-    def write_line(line: str) -> None:
-        # One write, since several processes share the stream.
-        print(visible(line) + "\n", end="", file=sys.stderr, flush=True)
-
-    as_json = not sys.stderr.isatty() if settings.json_logs is None else settings.json_logs
-    logs.log_to(write_line, as_json=as_json)
-
-
-@contextmanager
-def _worker_log(settings: Settings) -> Iterator[None]:
-    """Makes the error that ends a worker an entry of its log like any other."""
-    import logging
-
-    _start_log(settings)
-    log = logging.getLogger(__name__)
-    try:
-        yield
-    except (AgentweirError, OSError) as error:
-        log.error("%s", error)
-        sys.exit(2)
-    except Exception as error:
-        if os.environ.get("AGENTWEIR_DEBUG"):
-            raise
-        log.error("unexpected %r. AGENTWEIR_DEBUG=1 shows the traceback.", error)
-        sys.exit(2)
+    run_workers(settings)
 
 
 @commands.command()
@@ -283,8 +183,6 @@ def replay(
         )
     for line in replayed.tally.lines():
         say(line)
-    for kind, number in (+replayed.losses).items():
-        say(f"  rules that span events: {number:,} {kind.replace('_', ' ')}")
     left = f"; {count(problems, 'problem')} left" if problems else ""
     say(f"Stored {count(replayed.new_hits, 'new hit')}{left}.")
     if problems:

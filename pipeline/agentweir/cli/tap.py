@@ -7,7 +7,6 @@ from typing import Annotated
 
 import typer
 
-from agentweir.base.text import count
 from agentweir.cli.options import KafkaOption
 from agentweir.cli.output import say
 
@@ -37,13 +36,12 @@ def tap(
     import contextlib
     import os
     import sys
-    import threading
     from functools import partial
 
     from agentweir.settings import load_settings
     from agentweir.tap import sinks
     from agentweir.tap.buffer import TapBuffer
-    from agentweir.tap.relay import Relay
+    from agentweir.tap.run import run_tapped
 
     def warn(message: str) -> None:
         # With standard error closed, Python would print into the protocol instead.
@@ -53,16 +51,9 @@ def tap(
 
     settings = load_settings(kafka=kafka)
     buffer = TapBuffer(agent, settings.max_record_bytes)
-    relay = Relay(command, buffer.observer("to_server"), buffer.observer("to_client"))
     if output:
         deliver = partial(sinks.to_file, buffer, output, warn)
     else:
         deliver = partial(sinks.to_kafka, buffer, settings, topic or settings.topics[0], warn)
-    threading.Thread(target=deliver, daemon=True).start()
-    status = relay.wait()
-    try:
-        for reason, messages in buffer.close(lambda: relay.was_told_to_end).items():
-            warn(f"{count(messages, 'message')} not delivered: {reason}")
-    finally:
-        # An orderly exit would wait for the Kafka client's threads, and so for an absent broker.
-        os._exit(status)
+    # An orderly exit would wait for the Kafka client's threads, and so for an absent broker.
+    os._exit(run_tapped(command, buffer, deliver, warn))

@@ -13,7 +13,7 @@ from agentweir.alerts.model import Alert, Evidence, Status
 from agentweir.base.text import well_formed
 from agentweir.base.times import parse_time
 from agentweir.detect.across_events.model import Firing
-from agentweir.detect.matcher import Hit
+from agentweir.detect.hits import Hit
 from agentweir.events.model import Event, Record
 from agentweir.patterns.text import Span
 from agentweir.rules.logic import negated_names
@@ -27,7 +27,7 @@ _CHOICE = re.compile(r"\{\{#if ([\w.]+)\}\}(.*?)(?:\{\{else\}\}(.*?))?\{\{/if\}\
 _NO_EVIDENCE = Span("", 0, 0)
 
 
-class _RuleFacts:
+class _RuleSummary:
     """What every alert of a rule has in common."""
 
     def __init__(self, rule: Rule) -> None:
@@ -45,7 +45,7 @@ class _RuleFacts:
         }
         self.template = " ".join(rule.message_template.split()) or f"[{rule.id}] {rule.title}"
         self.order = {condition.name: place for place, condition in enumerate(rule.conditions)}
-        self.quoting = {c.name for c in rule.conditions if isinstance(c, TextCondition)}
+        self.described = {c.name for c in rule.conditions if not isinstance(c, TextCondition)}
         self.negated = frozenset(negated_names(rule.logic))
 
 
@@ -53,7 +53,7 @@ class Enricher:
     def __init__(self, ruleset_version: str, evidence: Evidence) -> None:
         self._evidence = evidence
         self._ruleset = ruleset_version
-        self._facts: dict[Rule, _RuleFacts] = {}
+        self._summaries: dict[Rule, _RuleSummary] = {}
 
     def alerts(
         self, hits: Iterable[Hit], event: Event, record: Record, log_format: str, digest: str
@@ -79,7 +79,7 @@ class Enricher:
         return [self._alert(hit, event_identity, shared) for hit in hits]
 
     def alert_across_events(self, rule: Rule, group: str, firing: Firing) -> Alert:
-        facts = self._facts_of(rule)
+        summary = self._summary_of(rule)
         now = datetime.now(UTC)
         shared = firing.fact.origin._asdict()
         evidence = Span(firing.evidence, 0, len(firing.evidence))
@@ -93,27 +93,27 @@ class Enricher:
             evidence=evidence.text,
             match_start=evidence.start,
             match_end=evidence.end,
-            message=_rendered(facts, shared, evidence, firing.values),
+            message=_rendered(summary, shared, evidence, firing.values),
             ruleset=self._ruleset,
             related_alerts=firing.related,
-            **facts.fields,
+            **summary.fields,
             **shared,
         )
 
-    def _facts_of(self, rule: Rule) -> _RuleFacts:
-        return self._facts.get(rule) or self._facts.setdefault(rule, _RuleFacts(rule))
+    def _summary_of(self, rule: Rule) -> _RuleSummary:
+        return self._summaries.get(rule) or self._summaries.setdefault(rule, _RuleSummary(rule))
 
     def _alert(self, hit: Hit, event_identity: bytes, shared: Mapping[str, Any]) -> Alert:
         rule = hit.rule
-        facts = self._facts_of(rule)
+        summary = self._summary_of(rule)
         if hit.undecided:
-            findings = [finding for finding in hit.findings if not finding.span]
+            matches = [match for match in hit.matches if not match.span]
         else:
-            findings = [f for f in hit.findings if f.span and f.condition not in facts.negated]
-        findings.sort(key=lambda finding: facts.order[finding.condition])
-        span = findings[0].span if findings else None
+            matches = [m for m in hit.matches if m.span and m.condition not in summary.negated]
+        matches.sort(key=lambda match: summary.order.get(match.condition, 0))
+        span = matches[0].span if matches else None
         # A number or a signature is described in our own words, which no record could resolve.
-        is_quoted = span and findings[0].condition in facts.quoting
+        is_quoted = span and matches[0].condition not in summary.described
         evidence = (
             evidence_for(span, self._evidence if is_quoted else "redacted")
             if span
@@ -123,30 +123,30 @@ class Enricher:
         if hit.undecided:
             message = f"[{rule.id}] Undecided: matching ran out of budget on this event."
         else:
-            message = _rendered(facts, shared, evidence, {})
+            message = _rendered(summary, shared, evidence, {})
         return Alert(
             alert_id=identity.alert_id(event_identity, rule.id),
             status=status,
-            field=label(findings[0].field) if findings else "",
-            conditions=tuple(dict.fromkeys([finding.condition for finding in findings])),
+            field=label(matches[0].field) if matches else "",
+            conditions=tuple(dict.fromkeys([match.condition for match in matches])),
             evidence=evidence.text,
             match_start=evidence.start,
             match_end=evidence.end,
             message=message,
-            **facts.fields,
+            **summary.fields,
             **shared,
         )
 
 
 def _rendered(
-    facts: _RuleFacts, shared: Mapping[str, Any], evidence: Span, more: Mapping[str, Any]
+    summary: _RuleSummary, shared: Mapping[str, Any], evidence: Span, more: Mapping[str, Any]
 ) -> str:
-    if "{" not in facts.template:
-        return facts.template
+    if "{" not in summary.template:
+        return summary.template
     values = {
-        "rule_id": facts.fields["rule_id"],
-        "severity": facts.fields["severity"],
-        "severity_upper": facts.fields["severity"].upper(),
+        "rule_id": summary.fields["rule_id"],
+        "severity": summary.fields["severity"],
+        "severity_upper": summary.fields["severity"].upper(),
         "session_id": shared["session_id"],
         "agent_id": shared["agent_id"],
         "source_ip_or_user": shared["agent_id"],
@@ -158,7 +158,7 @@ def _rendered(
         **more,
     }
     template = _CHOICE.sub(
-        lambda found: found[2] if values.get(found[1]) else found[3] or "", facts.template
+        lambda found: found[2] if values.get(found[1]) else found[3] or "", summary.template
     )
 
     def filled(found: re.Match[str]) -> str:
@@ -171,4 +171,5 @@ def _rendered(
 
 
 def label(text: str) -> str:
+    """An id or name from a log, cut to a length and a form that can be stored."""
     return well_formed(text[:LONGEST_LABEL]) if text else ""

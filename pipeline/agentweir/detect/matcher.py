@@ -1,4 +1,4 @@
-"""Matches rules against one event at a time."""
+"""The pattern method: matches rules' text and number conditions against an event."""
 
 from __future__ import annotations
 
@@ -8,52 +8,39 @@ from typing import NamedTuple
 
 from agentweir.base.progress import Progress, silent
 from agentweir.detect import routing
+from agentweir.detect.event_method import EventMethod
+from agentweir.detect.hits import ConditionMatch, whole
 from agentweir.detect.routing import Channel
-from agentweir.events.attributes import attribute
-from agentweir.events.json_values import as_text
 from agentweir.events.model import MAIN_FIELD, Event
 from agentweir.patterns.compile_cache import load_or_compile
 from agentweir.patterns.model import Pattern
 from agentweir.patterns.search import PatternMatches, PatternQuery, Selection, search, select
-from agentweir.patterns.text import Span
 from agentweir.rules.atr import patterns_of
 from agentweir.rules.logic import evaluate, negated_names
 from agentweir.rules.model import (
     COMPARISONS,
     NumberCondition,
     Rule,
-    SignatureCondition,
     TextCondition,
 )
-from agentweir.rules.signatures import forms_of
 
 REMEMBERED_CHARACTERS = 16_000_000
 _COST_OF_REMEMBERING = 300
 _MOST_PLANS = 512
 
 
-class ConditionMatch(NamedTuple):
-    """One condition that matched one text. Without a span, it ran out of budget there."""
-
-    condition: str
-    field: str
-    span: Span | None
-
-
-class Hit(NamedTuple):
-    rule: Rule
-    findings: list[ConditionMatch]
-    undecided: bool
-
-
 class _QueryUse(NamedTuple):
+    """A condition that needs a query's answer, on the texts of its channel."""
+
     rule: Rule
     condition: str
     channel_bit: int
 
 
-class Matcher:
-    """Not for two threads at once. ``filtered=False`` skips Hyperscan, to check the filter."""
+class Matcher(EventMethod):
+    """Searches each distinct text of an event once, for all the conditions that read it."""
+
+    name = "pattern"
 
     def __init__(
         self,
@@ -63,9 +50,12 @@ class Matcher:
         filtered: bool = True,
         remember_texts: bool = True,
     ) -> None:
+        """``filtered=False`` skips Hyperscan, to check the filter."""
+        rules = list(rules)
+        super().__init__(rules)
         self._filtered = filtered
         self._channel_bits: dict[Channel, int] = {}
-        self._readers: defaultdict[PatternQuery, list[_QueryUse]] = defaultdict(list)
+        self._uses: defaultdict[PatternQuery, list[_QueryUse]] = defaultdict(list)
         self._textless_rules: list[Rule] = []
         by_origin: defaultdict[str, list[Pattern]] = defaultdict(list)
         for rule in rules:
@@ -95,34 +85,22 @@ class Matcher:
             if condition.name not in rule.conditions_off:
                 bit = bits.setdefault(channel_of(rule, condition), 1 << len(bits))
                 query = PatternQuery(pattern, rule.skips_code_blocks)
-                self._readers[query].append(_QueryUse(rule, condition.name, bit))
+                self._uses[query].append(_QueryUse(rule, condition.name, bit))
 
-    def match(self, event: Event) -> list[Hit]:
-        findings = self.findings(event)
-        if not findings:
-            return []
-        hits = [
-            hit
-            for rule, found in findings.items()
-            if (hit := hit_from(rule, found)) and not (event.name_is_borrowed and _only_name(found))
-        ]
-        return sorted(hits, key=lambda hit: hit.rule.id) if len(hits) > 1 else hits
-
-    def findings(self, event: Event) -> dict[Rule, list[ConditionMatch]]:
-        """Each rule that might fire, with those of its conditions that are not plainly false."""
+    def condition_matches(self, event: Event) -> dict[Rule, list[ConditionMatch]]:
         by_rule: dict[Rule, list[ConditionMatch]] = {}
         for string, channels in self.texts(event).items():
             if not (found := self._search(string, channels)):
                 continue
             field = _field_holding(event, string)
             for query, span in found.items():
-                for rule, condition, bit in self._readers[query]:
+                for rule, condition, bit in self._uses[query]:
                     if bit & channels:
                         by_rule.setdefault(rule, []).append(ConditionMatch(condition, field, span))
         for rule in self._textless_rules:
             if rule.event_types and event.type not in rule.event_types:
                 continue
-            numbers = _number_findings(rule, event) + _signature_findings(rule, event)
+            numbers = _number_matches(rule, event)
             if numbers or routing.serves(rule.source_type, event.type):
                 by_rule.setdefault(rule, []).extend(numbers)
         return by_rule
@@ -160,38 +138,30 @@ class Matcher:
                 self._selections.clear()
             queries = {
                 query
-                for query, readers in self._readers.items()
-                if any(reader.channel_bit & channels for reader in readers)
+                for query, uses in self._uses.items()
+                if any(use.channel_bit & channels for use in uses)
             }
             selections = self._selections[channels] = select(queries, self.compiled)
         return selections
 
     def rules_asking(self, queries: Iterable[PatternQuery], channels: int) -> set[Rule]:
-        readers = (reader for query in queries for reader in self._readers[query])
-        return {reader.rule for reader in readers if reader.channel_bit & channels}
+        uses = (use for query in queries for use in self._uses[query])
+        return {use.rule for use in uses if use.channel_bit & channels}
 
     def _search(self, string: str, channels: int) -> PatternMatches:
         selections = self._selections.get(channels) or self.selections(channels)
         if len(string) >= self._capacity // 16:
             return search(string, selections, self._filtered)
-        findings = self._remembered.get((string, channels))
-        if findings is None:
-            findings = search(string, selections, self._filtered)
+        matches = self._remembered.get((string, channels))
+        if matches is None:
+            matches = search(string, selections, self._filtered)
             if self._room < 0:
                 self._remembered.clear()
                 self._room = self._capacity
-            if None not in findings.values():
-                self._remembered[string, channels] = findings
-                self._room -= (len(string) + _COST_OF_REMEMBERING) * (1 + len(findings))
-        return findings
-
-
-def hit_from(rule: Rule, findings: list[ConditionMatch]) -> Hit | None:
-    results: dict[str, bool | None] = {}
-    for finding in findings:
-        results[finding.condition] = bool(finding.span) or results.get(finding.condition)
-    verdict = evaluate(rule.logic, results)
-    return None if verdict is False else Hit(rule, findings, undecided=verdict is None)
+            if None not in matches.values():
+                self._remembered[string, channels] = matches
+                self._room -= (len(string) + _COST_OF_REMEMBERING) * (1 + len(matches))
+        return matches
 
 
 def channel_of(rule: Rule, condition: TextCondition) -> Channel:
@@ -206,10 +176,6 @@ def _metadata(event: Event, place: str) -> str:
     return value if isinstance(value, str) else ""
 
 
-def _only_name(findings: list[ConditionMatch]) -> bool:
-    return bool(findings) and all(finding.field == "tool_name" for finding in findings)
-
-
 def _field_holding(event: Event, string: str) -> str:
     for name, value in event.fields.items():
         if value == string and name != "tool_name":
@@ -222,8 +188,8 @@ def _field_holding(event: Event, string: str) -> str:
     return "tool_name" if string == event.tool_name else "metadata"
 
 
-def _number_findings(rule: Rule, event: Event) -> list[ConditionMatch]:
-    findings = []
+def _number_matches(rule: Rule, event: Event) -> list[ConditionMatch]:
+    matches = []
     for condition in rule.conditions:
         if isinstance(condition, NumberCondition) and condition.name not in rule.conditions_off:
             name = condition.field
@@ -235,22 +201,5 @@ def _number_findings(rule: Rule, event: Event) -> list[ConditionMatch]:
                 continue
             if COMPARISONS[condition.operator](number, condition.threshold):
                 shown = f"{name} = {number:g}"
-                findings.append(ConditionMatch(condition.name, name, Span(shown, 0, len(shown))))
-    return findings
-
-
-def _signature_findings(rule: Rule, event: Event) -> list[ConditionMatch]:
-    findings = []
-    for indicator in rule.conditions:
-        if isinstance(indicator, SignatureCondition) and indicator.name not in rule.conditions_off:
-            text = as_text(attribute(event, indicator.field))
-            if text and indicator.value in forms_of(indicator.kind, text):
-                # The indicator stands as evidence, since the artefact itself may be anything.
-                known = (
-                    indicator.value if len(indicator.value) < 32 else f"{indicator.value[:24]}..."
-                )
-                shown = " ".join(filter(None, (indicator.kind, known, indicator.description)))
-                findings.append(
-                    ConditionMatch(indicator.name, indicator.field, Span(shown, 0, len(shown)))
-                )
-    return findings
+                matches.append(ConditionMatch(condition.name, name, whole(shown)))
+    return matches

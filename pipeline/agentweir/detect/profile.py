@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from agentweir.detect.matcher import Matcher
+from agentweir.detect.scanner import Scanner
 from agentweir.events.model import Event
 from agentweir.patterns.search import Selection, forms, search_text
 from agentweir.patterns.text import Text
@@ -23,15 +23,16 @@ class RuleCost:
     undecided: int = 0
 
 
-def profile(matcher: Matcher, events: Iterable[Event]) -> list[RuleCost]:
-    """Most costly first."""
+def profile(scanner: Scanner, events: Iterable[Event]) -> list[RuleCost]:
+    """The cost of each rule that ran, the most costly first."""
+    matcher = scanner.matcher
     costs: dict[str, RuleCost] = {}
 
     def cost_of(rule_id: str) -> RuleCost:
         return costs.setdefault(rule_id, RuleCost(rule_id))
 
     for event in events:
-        for hit in matcher.match(event):
+        for hit in scanner.match(event):
             cost_of(hit.rule.id).undecided += hit.undecided
             cost_of(hit.rule.id).hits += not hit.undecided
         for string, channels in matcher.texts(event).items():

@@ -1,42 +1,33 @@
-"""Record -> events -> hits -> alerts. ``scan``, the worker and the Python API all run this."""
+"""Records -> events -> hits -> alerts. ``scan``, the worker and the Python API all run this."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from itertools import zip_longest
 
 from agentweir.alerts.identity import record_digest
 from agentweir.alerts.model import Alert, Evidence
 from agentweir.base.errors import AgentweirError
 from agentweir.base.progress import Progress, silent
-from agentweir.detect.across_events.engine import StateEngine, StateResult
-from agentweir.detect.across_events.facts import FactFinder, Trigger
-from agentweir.detect.across_events.memory import MemoryState
-from agentweir.detect.across_events.model import Fact
+from agentweir.detect import faults
+from agentweir.detect.across_events.engine import StateEngine
+from agentweir.detect.across_events.facts import FactFinder
+from agentweir.detect.across_events.model import Trigger
 from agentweir.detect.enrichment import Enricher
+from agentweir.detect.event_method import EventMethod
+from agentweir.detect.hits import Hit
 from agentweir.detect.matcher import Matcher
-from agentweir.detect.suppression import Suppressed, Suppressor
-from agentweir.events.model import Outcome, Record
+from agentweir.detect.methods import build_event_methods, build_stateful_methods
+from agentweir.detect.result import ScanResult
+from agentweir.detect.suppression import Suppressor
+from agentweir.events.model import Event, Outcome, Record
 from agentweir.events.reader import UNKNOWN, Reading, RecordReader
 from agentweir.rules.model import RuleSet
 
 
-@dataclass(slots=True)
-class ScanResult:
-    outcome: Outcome
-    log_format: str
-    reason: str
-    """Why the record is broken or unrecognised."""
-    events: int
-    hits: list[Alert]
-    """Of every status."""
-    suppressed: Sequence[Suppressed] = ()
-    facts: Sequence[Fact] = ()
-    """For the rules that span events."""
-
-
 class Scanner:
+    """Runs one rule set. It keeps no state that spans events, but gives the facts for it."""
+
     def __init__(
         self,
         rules: RuleSet,
@@ -51,104 +42,107 @@ class Scanner:
             raise AgentweirError(f"none of the rules runs. {first.id}: {first.reason}")
         self.rules = rules
         self.reader = reader or RecordReader()
-        self.matcher = Matcher(rules.rules, progress, remember_texts=remember_texts)
+        self.methods = build_event_methods(rules.rules, progress, remember_texts=remember_texts)
+        self.matcher = next(method for method in self.methods if isinstance(method, Matcher))
         self.suppressor = Suppressor(rules.exemptions, progress)
         self._enricher = Enricher(rules.version, evidence)
-        self.facts = FactFinder(rules.rules, evidence, progress)
-        self.engine = StateEngine(rules, self._enricher, self.suppressor)
+        stateful = build_stateful_methods(rules.rules, evidence, progress)
+        self.facts = FactFinder(stateful)
+        self.engine = StateEngine(stateful, self._enricher, self.suppressor)
 
     def scan(self, record: Record, reading: Reading | None = None) -> ScanResult:
-        """Never raises for what a record holds: one bad record must not stop its neighbours."""
+        return self.scan_batch([record], [reading])[0]
+
+    def scan_batch(
+        self, records: Sequence[Record], readings: Sequence[Reading | None] = ()
+    ) -> list[ScanResult]:
+        """One result for each record. ``readings`` are for records that have been read already.
+
+        It never raises for what a record holds. If a stage fails on an event, the other stages,
+        events and records go on, and that record's result tells of the fault.
+        """
+        read = [self._read(record, reading) for record, reading in zip_longest(records, readings)]
+        events = [event for _, own in read for event in own]
+        owners = [result for result, own in read for _ in own]
+        hits, start = self._match_batch(events, owners), 0
+        for record, (result, own) in zip(records, read, strict=True):
+            self._conclude(record, result, own, hits[start : start + len(own)])
+            start += len(own)
+        return [result for result, _ in read]
+
+    def match(self, event: Event) -> list[Hit]:
+        """The hits of every method on one event, before exceptions. A fault is raised."""
+        return [hit for method in self.methods for hit in method.match(event)]
+
+    def _read(self, record: Record, reading: Reading | None) -> tuple[ScanResult, list[Event]]:
         try:
             outcome, log_format, events, reason = reading or self.reader.read(record)
-            alerts: list[Alert] = []
-            suppressed: list[Suppressed] = []
-            facts: list[Fact] = []
-            digest, with_text = "", 0
-            for place, event in enumerate(events):
-                triggers = []
-                with_text += not event.is_span
-                if hits := self.matcher.match(event):
-                    hits, excepted = self.suppressor.apply(hits, event)
-                    suppressed += excepted
-                    digest = digest or record_digest(record.data)
-                    found = self._enricher.alerts(hits, event, record, log_format, digest)
-                    alerts += found
-                    triggers = [
-                        Trigger(alert.alert_id, alert.rule_id, alert.category, alert.field)
-                        for alert in found
-                        if alert.status == "alert"
-                    ]
-                facts += self.facts.find(event, triggers, record, log_format, place)
         except Exception as error:
-            # The message might quote the record, so only the kind of fault is given.
-            reason = f"agentweir failed on this record with {type(error).__name__}"
-            return ScanResult(Outcome.BROKEN, UNKNOWN, reason, 0, [])
-        if len(events) > 1:
+            result = ScanResult(Outcome.BROKEN, UNKNOWN, "", 0, [])
+            result.note_error(faults.READ, error)
+            return result, []
+        return ScanResult(outcome, log_format, reason, 0, []), events
+
+    def _match_batch(self, events: list[Event], owners: list[ScanResult]) -> list[list[Hit]]:
+        """The hits of each event, from all methods, in the order of their rules' ids."""
+        hits, *others = [_hits_of(method, events, owners) for method in self.methods]
+        for other in others:
+            for place, more in enumerate(other):
+                if more:
+                    hits[place] = sorted(hits[place] + more, key=lambda hit: hit.rule.id)
+        return hits
+
+    def _conclude(
+        self, record: Record, result: ScanResult, events: list[Event], hits: list[list[Hit]]
+    ) -> None:
+        """Turns a record's hits into alerts, and its events and alerts into facts."""
+        digest = record_digest(record.data) if any(hits) else ""
+        for place, event in enumerate(events):
+            result.events += not event.is_span
+            triggers = []
+            if hits[place]:
+                alerts = self._alerts(hits[place], event, record, digest, result)
+                result.hits += alerts
+                triggers = [
+                    Trigger(alert.alert_id, alert.rule_id, alert.category, alert.field)
+                    for alert in alerts
+                    if alert.status == "alert"
+                ]
+            result.facts += self.facts.find(
+                event, triggers, record, result.log_format, place, result.note_error
+            )
+        if len(events) > 1 and result.hits:
             # Two spans of one record can tell of the same event.
-            alerts = list({(a.alert_id, a.status): a for a in reversed(alerts)}.values())[::-1]
-        return ScanResult(outcome, log_format, reason, with_text, alerts, suppressed, facts)
+            distinct = {(hit.alert_id, hit.status): hit for hit in reversed(result.hits)}
+            result.hits = list(distinct.values())[::-1]
+
+    def _alerts(
+        self, hits: list[Hit], event: Event, record: Record, digest: str, result: ScanResult
+    ) -> list[Alert]:
+        try:
+            hits, suppressed = self.suppressor.apply(hits, event)
+            result.suppressed += suppressed
+        except Exception as error:
+            # The hits stand: a false alarm is better than a lost alert.
+            result.note_error(faults.EXCEPTIONS, error)
+
+        def enriched(some: list[Hit]) -> list[Alert]:
+            try:
+                return self._enricher.alerts(some, event, record, result.log_format, digest)
+            except Exception as error:
+                result.note_error(faults.ENRICHMENT, error)
+            return [alert for hit in some for alert in enriched([hit])] if len(some) > 1 else []
+
+        return enriched(hits)
 
 
-class ScanRun:
-    """Records scanned in turn by one process, which keeps the state that spans events."""
-
-    def __init__(self, scanner: Scanner) -> None:
-        self.scanner = scanner
-        self.state = MemoryState(scanner.engine)
-        self.losses: Counter[str] = Counter()
-
-    def scan(self, record: Record, reading: Reading | None = None) -> ScanResult:
-        return self.complete(self.scanner.scan(record, reading))
-
-    def complete(self, result: ScanResult) -> ScanResult:
-        """Adds what the record's facts set off."""
-        if result.facts:
-            found = self.state.add(result.facts)
-            result.hits += found.hits
-            result.suppressed = [*result.suppressed, *found.suppressed]
-            self.losses.update(found.losses)
-        return result
-
-    def finish(self) -> StateResult:
-        found = self.state.finish()
-        found.losses = self.losses
-        return found
-
-
-class Tally:
-    """Counts what became of records, so that "no alerts" can be told from "nothing scanned"."""
-
-    def __init__(self) -> None:
-        self.records: Counter[tuple[str, Outcome]] = Counter()
-        self.hits: Counter[str] = Counter()
-        self.suppressed: Counter[str] = Counter()
-        self.events = 0
-        self.bytes = 0
-
-    def add(self, record: Record, result: ScanResult) -> None:
-        self.records[result.log_format, result.outcome] += 1
-        self.events += result.events
-        self.bytes += len(record.data)
-        if result.hits or result.suppressed:
-            self.add_hits(result.hits, result.suppressed)
-
-    def add_hits(self, hits: Iterable[Alert], suppressed: Iterable[Suppressed]) -> None:
-        self.hits.update(hit.status for hit in hits)
-        self.suppressed.update(exception_id for exception_id, _ in suppressed)
-
-    def total(self, outcome: Outcome) -> int:
-        return sum(count for key, count in self.records.items() if key[1] is outcome)
-
-    def lines(self) -> list[str]:
-        totals = {"record": self.records.total(), "event": self.events, "alert": self.hits["alert"]}
-        parts = [f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in totals.items()]
-        parts += [f"{n:,} {status}" for status, n in self.hits.items() if n and status != "alert"]
-        lines = [", ".join(parts)]
-        for name in sorted({name for name, _ in self.records}):
-            counts = [(self.records[name, outcome], outcome) for outcome in Outcome]
-            described = (f"{n:,} {outcome.replace('_', ' ')}" for n, outcome in counts if n)
-            lines.append(f"  {name}: {', '.join(described)}")
-        return lines + [
-            f"  exception {name}: {n:,} suppressed" for name, n in self.suppressed.items()
-        ]
+def _hits_of(method: EventMethod, events: list[Event], owners: list[ScanResult]) -> list[list[Hit]]:
+    """One method's hits on each event. After a fault it tries the events one by one."""
+    try:
+        return method.match_batch(events)
+    except Exception as error:
+        if len(events) == 1:
+            owners[0].note_error(method.name, error)
+            return [[]]
+    pairs = zip(events, owners, strict=True)
+    return [_hits_of(method, [event], [owner])[0] for event, owner in pairs]

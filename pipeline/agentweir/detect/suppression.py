@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from agentweir.base.progress import Progress, silent
-from agentweir.detect.matcher import ConditionMatch, Hit, hit_from
+from agentweir.detect.hits import ConditionMatch, Hit, hit_from
 from agentweir.events.model import Event
 from agentweir.patterns.compile_cache import load_or_compile
 from agentweir.patterns.model import Pattern
@@ -26,7 +26,10 @@ class Suppressor:
         self._texts = {name: select({query}, compiled) for name, query in queries.items()}
 
     def apply(self, hits: list[Hit], event: Event) -> tuple[list[Hit], list[Suppressed]]:
-        """A hit stands if its rule still fires on the matches that no exception covers."""
+        """Splits hits into those that stand and those that are suppressed.
+
+        A hit stands if its rule still fires on the matches that no exception covers.
+        """
         if not self._exemptions:
             return hits, []
         kept, suppressed = [], []
@@ -46,22 +49,22 @@ class Suppressor:
             return None
         negated = set(negated_names(hit.rule.logic))
         left = [
-            finding
-            for finding in hit.findings
-            if finding.condition in negated or not self._covers(exemption, hit.rule.id, finding)
+            match
+            for match in hit.matches
+            if match.condition in negated or not self._covers(exemption, hit.rule.id, match)
         ]
         return hit_from(hit.rule, left)
 
-    def _covers(self, exemption: Exemption, rule_id: str, finding: ConditionMatch) -> bool:
+    def _covers(self, exemption: Exemption, rule_id: str, match: ConditionMatch) -> bool:
         conditions = exemption.conditions
-        if conditions is not None and (rule_id, finding.condition) not in conditions:
+        if conditions is not None and (rule_id, match.condition) not in conditions:
             return False
-        if exemption.fields and finding.field not in exemption.fields:
+        if exemption.fields and match.field not in exemption.fields:
             return False
         if not exemption.text:
             return True
         # Undecided on either side suppresses nothing.
-        found = search(finding.span.text, self._texts[exemption.id]) if finding.span else {}
+        found = search(match.span.text, self._texts[exemption.id]) if match.span else {}
         return any(found.values())
 
 

@@ -13,6 +13,7 @@ from agentweir.doctor.kafka import check_kafka
 from agentweir.doctor.local import check_cache, check_rules
 from agentweir.doctor.result import CheckResult, failed, ok
 from agentweir.settings import Settings, load_settings
+from agentweir.worker.startup import settings_problems
 
 Check = Callable[[Settings], Iterable[CheckResult]]
 
@@ -28,49 +29,43 @@ def run_checks(**flags: str | None) -> Iterator[CheckResult]:
         yield failed("settings", error, "Correct this setting. The other checks depend on it.")
         yield from check_cache()
         return
-    if settings.dead_letter_topic in settings.topics:
-        yield failed(
-            "settings",
-            f"the dead-letter topic {settings.dead_letter_topic!r} is among the topics to read",
-            "Take it out of AGENTWEIR_TOPICS.",
-        )
-    else:
-        yield ok("settings", "valid")
+    problems = [failed("settings", *problem) for problem in settings_problems(settings)]
+    yield from problems or [ok("settings", "valid")]
     yield from check_cache()
     running = [
         start_check("kafka", check_kafka, settings, _SERVER_SECONDS),
         start_check("clickhouse", check_clickhouse, settings, _SERVER_SECONDS),
         start_check("rules", check_rules, settings, _RULES_SECONDS),
     ]
-    for findings in running:
-        yield from findings
+    for results in running:
+        yield from results
 
 
 def start_check(
     name: str, check: Check, settings: Settings, seconds: float
 ) -> Iterator[CheckResult]:
-    """Starts at once. The findings end with a failure if the check raises or overruns."""
+    """Starts at once. The results end with a failure if the check raises or overruns."""
     found: queue.SimpleQueue[CheckResult | None] = queue.SimpleQueue()
     deadline = time.monotonic() + seconds
 
     def run() -> None:
         try:
-            for finding in check(settings):
-                found.put(finding)
+            for result in check(settings):
+                found.put(result)
         except Exception as error:
             detail = f"the check stopped: {type(error).__name__}: {error}"
             found.put(failed(name, detail, "Remove that cause, and run doctor again."))
         finally:
             found.put(None)
 
-    def findings() -> Iterator[CheckResult]:
+    def results() -> Iterator[CheckResult]:
         try:
-            while finding := found.get(timeout=max(deadline - time.monotonic(), 0)):
-                yield finding
+            while result := found.get(timeout=max(deadline - time.monotonic(), 0)):
+                yield result
         except queue.Empty:
             remedy = "Check its address, any firewall on the way, and the load on the server."
             yield failed(name, f"no answer within {seconds:g} s", remedy)
 
     # A daemon, so that a silent server cannot keep the process alive.
     threading.Thread(target=run, daemon=True).start()
-    return findings()
+    return results()

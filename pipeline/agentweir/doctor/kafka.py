@@ -13,8 +13,9 @@ from aiokafka.protocol.fetch import FetchRequest
 from aiokafka.protocol.group import HeartbeatRequest
 
 from agentweir.base.errors import AgentweirError
+from agentweir.base.retry import Retry
 from agentweir.doctor.result import CheckResult, failed, ok, warning
-from agentweir.kafka.clients import client_options, connected_admin, worker_topics
+from agentweir.kafka.clients import client_options, connected_admin, new_consumer, worker_topics
 from agentweir.kafka.security import uses_tls
 from agentweir.settings import Settings
 from agentweir.worker.state.topics import changelog_topic, facts_topic
@@ -24,18 +25,18 @@ _CHECK_BROKERS = "Check that every broker is up, and reachable at the address th
 
 
 def check_kafka(settings: Settings) -> Iterator[CheckResult]:
-    # One finding at a time, so that those made before a stall are still reported.
-    findings = _findings(settings)
+    # One result at a time, so that those made before a stall are still reported.
+    results = _results(settings)
 
-    async def next_finding() -> CheckResult | None:
-        return await anext(findings, None)
+    async def next_result() -> CheckResult | None:
+        return await anext(results, None)
 
     with asyncio.Runner() as runner:
-        while finding := runner.run(next_finding()):
-            yield finding
+        while result := runner.run(next_result()):
+            yield result
 
 
-async def _findings(settings: Settings) -> AsyncIterator[CheckResult]:
+async def _results(settings: Settings) -> AsyncIterator[CheckResult]:
     async with AsyncExitStack() as clients:
         try:
             admin = await clients.enter_async_context(connected_admin(settings))
@@ -44,13 +45,16 @@ async def _findings(settings: Settings) -> AsyncIterator[CheckResult]:
             return
         yield _connection(settings)
         options = client_options(settings) | {"request_timeout_ms": _REQUEST_MS}
-        client, consumer = AIOKafkaClient(**options), AIOKafkaConsumer(**options)
+        client, consumer = (
+            AIOKafkaClient(**options),
+            new_consumer(settings, request_timeout_ms=_REQUEST_MS),
+        )
         clients.push_async_callback(client.close)
         try:
             await client.bootstrap()
             await clients.enter_async_context(consumer)
-            async for finding in _Cluster(settings, admin, client, consumer).findings():
-                yield finding
+            async for result in _Cluster(settings, admin, client, consumer).results():
+                yield result
         except errors.KafkaError as error:
             yield failed("kafka brokers", error, _CHECK_BROKERS)
 
@@ -87,7 +91,7 @@ class _Cluster:
         self._consumer = consumer
         self._ends: dict[TopicPartition, int] = {}
 
-    async def findings(self) -> AsyncIterator[CheckResult]:
+    async def results(self) -> AsyncIterator[CheckResult]:
         # Asking for a topic by name makes some brokers create it.
         described = {t["topic"]: t["partitions"] for t in await self._admin.describe_topics()}
         for topic in worker_topics(self._settings):
@@ -160,9 +164,6 @@ class _Cluster:
 
     async def _coordinator(self) -> int:
         # A new cluster has none until a moment after it is first asked for one.
-        for _ in range(50):
-            try:
-                return int(await self._admin.find_coordinator(self._settings.group))
-            except errors.GroupCoordinatorNotAvailableError:
-                await asyncio.sleep(0.2)
-        raise errors.GroupCoordinatorNotAvailableError
+        retry = Retry(errors.GroupCoordinatorNotAvailableError, attempts=50, wait=lambda _: 0.2)
+        group = self._settings.group
+        return int(await retry.call_async(lambda: self._admin.find_coordinator(group)))

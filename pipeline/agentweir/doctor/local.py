@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import os
+import tempfile
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 
 from agentweir.base.errors import AgentweirError, InvalidFilesError
 from agentweir.base.paths import cache_folder
-from agentweir.detect.scanner import Scanner
 from agentweir.doctor.result import CheckResult, failed, ok, warning
 from agentweir.events.reader import RecordReader
-from agentweir.repository.loader import load_rules
+from agentweir.repository.fetch import write_files
+from agentweir.review.scanner_builder import build_scanner
 from agentweir.settings import Settings
-from agentweir.worker.reload.origins import remote_with_access
+from agentweir.worker.reload.origins import origin_of, read_at_rest
+from agentweir.worker.reload.workspace import as_named
 
 
 def check_cache() -> Iterator[CheckResult]:
@@ -27,27 +28,33 @@ def check_cache() -> Iterator[CheckResult]:
 
 
 def can_be_written(folder: Path) -> bool:
-    """Or made, if it is not there yet."""
+    """Whether this user can write to the folder, or could create it."""
     folder = folder.absolute()
     nearest = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
     return os.path.isdir(nearest) and os.access(nearest, os.W_OK | os.X_OK)
 
 
 def check_rules(settings: Settings) -> Iterator[CheckResult]:
-    try:
-        RecordReader(settings.log_format, settings.log_mapping)
-    except (AgentweirError, OSError) as error:
-        yield failed("log format", error, "Correct log_format or log_mapping.")
-    try:
-        location = settings.rules.get_secret_value() if settings.rules else None
-        rules = load_rules(location, access=partial(remote_with_access, settings=settings))
-        Scanner(rules)
-    except InvalidFilesError as error:
-        yield failed("rules", error.problems[0], "`agentweir rules lint` lists every problem.")
-        return
-    except (AgentweirError, OSError) as error:
-        yield failed("rules", error, "Point --rules or AGENTWEIR_RULES at rules that can run.")
-        return
+    """Reads, copies and checks the rules as a starting worker does."""
+    with tempfile.TemporaryDirectory() as scratch:
+        copy, location = Path(scratch, "rules"), ""
+        try:
+            origin = origin_of(settings)
+            location, (_, tree) = origin.location, read_at_rest(origin)
+            write_files(tree.files, copy, tree.folders)
+            # A wrong log format is reported with the settings.
+            scanner = build_scanner(settings, copy=copy, reader=RecordReader(), for_deployment=True)
+        except InvalidFilesError as error:
+            first = error.problems[0]
+            command = "test" if first.code == "test" else "lint"
+            remedy = f"`agentweir rules {command}` lists every problem."
+            yield failed("rules", as_named(str(first), copy, location), remedy)
+            return
+        except (AgentweirError, OSError) as error:
+            remedy = "Point --rules or AGENTWEIR_RULES at rules that can run."
+            yield failed("rules", as_named(str(error), copy, location), remedy)
+            return
+    rules = scanner.rules
     running = sum(rule.runs for rule in rules.rules)
     stuck = sum(rule.state == "cannot_run" for rule in rules.rules)
     detail = f"{len(rules.rules):,} loaded, {running:,} compiled, {stuck:,} cannot run"

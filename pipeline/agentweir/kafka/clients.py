@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager
 from typing import Any
 
-from aiokafka import AIOKafkaProducer, TopicPartition, errors
+from aiokafka import AIOKafkaConsumer, TopicPartition, errors
 from aiokafka.admin import AIOKafkaAdminClient, NewTopic
 from aiokafka.conn import collect_hosts, create_conn
 from aiokafka.protocol.metadata import MetadataRequest
@@ -19,8 +19,7 @@ from agentweir.settings import Settings
 _CONNECT_SECONDS = 10
 _DIAGNOSIS_SECONDS = 4
 _TOPIC_SECONDS = 30
-# Far above the usual limit of a topic, so that the broker decides what is too large.
-_LARGEST_REQUEST_BYTES = 64 << 20
+_NEVER_MS = 2**31 - 1
 
 
 class StreamError(AgentweirError):
@@ -33,27 +32,19 @@ def client_options(settings: Settings) -> dict[str, Any]:
     )
 
 
-def new_producer(settings: Settings, *, batch_bytes: int = 16 << 10) -> AIOKafkaProducer:
-    # Not idempotent: aiokafka's sequence numbers do not recover from a refused batch.
-    return AIOKafkaProducer(
-        **client_options(settings),
-        acks="all",
-        max_request_size=_LARGEST_REQUEST_BYTES,
-        max_batch_size=batch_bytes,
-    )
-
-
-async def enqueue(
-    producer: AIOKafkaProducer, topic: str, value: bytes, **options: object
-) -> asyncio.Future[object]:
-    """The future holds the acknowledgement, or the error, whether the client's or the broker's."""
-    receipt: asyncio.Future[object]
-    try:
-        receipt = await producer.send(topic, value, **options)
-    except errors.KafkaError as error:
-        receipt = asyncio.get_running_loop().create_future()
-        receipt.set_exception(error)
-    return receipt
+def new_consumer(settings: Settings, group: str | None = None, **options: Any) -> AIOKafkaConsumer:
+    """A consumer that commits only when told to, and never sees an aborted transaction."""
+    shared = {
+        "group_id": group,
+        "enable_auto_commit": False,
+        "auto_offset_reset": "earliest",
+        "isolation_level": "read_committed",
+        "heartbeat_interval_ms": 1_000,
+        "session_timeout_ms": 20_000,
+        # Reading stops while an output is away. Another member would do no better.
+        "max_poll_interval_ms": _NEVER_MS,
+    }
+    return AIOKafkaConsumer(**client_options(settings) | shared | options)
 
 
 def is_outage(error: errors.KafkaError) -> bool:
@@ -80,7 +71,7 @@ async def connected_admin(settings: Settings) -> AsyncIterator[AIOKafkaAdminClie
 
 
 def worker_topics(settings: Settings) -> list[str]:
-    """Those that a worker needs whatever its rules."""
+    """The topics that a worker needs, whatever its rules."""
     alerts = [] if settings.alerts_topic == "off" else [settings.alerts_topic]
     return list(dict.fromkeys([*settings.topics, settings.dead_letter_topic, *alerts]))
 
@@ -88,7 +79,7 @@ def worker_topics(settings: Settings) -> list[str]:
 async def ensure_topics(
     settings: Settings, topics: Sequence[str], config: dict[str, str] | None = None
 ) -> None:
-    """Creates those that are missing, and returns once all of them can be used."""
+    """Creates the topics that are missing, and returns once all of them can be used."""
     async with connected_admin(settings) as admin:
         with explaining_kafka_errors(settings):
             for topic in sorted(set(topics) - set(await admin.list_topics())):
@@ -97,7 +88,7 @@ async def ensure_topics(
 
 
 async def partitions_of(settings: Settings, topics: Sequence[str]) -> list[TopicPartition]:
-    """Creates nothing: a missing topic is an error."""
+    """The partitions of the topics. A missing topic is an error, and is not created."""
     async with connected_admin(settings) as admin:
         # Asking for a topic by name makes some brokers create it.
         known = {topic["topic"]: topic["partitions"] for topic in await admin.describe_topics()}

@@ -15,8 +15,8 @@ from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition
 from agentweir.events.model import Record
 from agentweir.kafka.clients import (
     StreamError,
-    client_options,
     explaining_kafka_errors,
+    new_consumer,
     partitions_of,
 )
 from agentweir.kafka.records import FULL_BATCH_BYTES, FULL_BATCH_RECORDS, as_records
@@ -78,15 +78,7 @@ def _blocking(settings: Settings, items: AsyncGenerator[T, None]) -> Iterator[T]
 
 
 def _new_consumer(settings: Settings) -> AIOKafkaConsumer:
-    return AIOKafkaConsumer(
-        **client_options(settings),
-        group_id=None,
-        enable_auto_commit=False,
-        auto_offset_reset="earliest",
-        isolation_level="read_committed",
-        fetch_max_bytes=4 * FULL_BATCH_BYTES,
-        fetch_max_wait_ms=100,
-    )
+    return new_consumer(settings, fetch_max_bytes=4 * FULL_BATCH_BYTES, fetch_max_wait_ms=100)
 
 
 async def _records_at(

@@ -16,13 +16,8 @@ from aiokafka import errors
 
 from agentweir.events.model import Record
 from agentweir.events.reader import RecordReader
-from agentweir.kafka.clients import (
-    StreamError,
-    enqueue,
-    explaining_kafka_errors,
-    is_outage,
-    new_producer,
-)
+from agentweir.kafka.clients import StreamError, explaining_kafka_errors
+from agentweir.kafka.publisher import KafkaMessage, Publisher, Receipt
 from agentweir.settings import Settings
 
 _RECORDS_READ_AHEAD = 500
@@ -40,7 +35,7 @@ class Produced:
 def produce(
     records: Iterable[Record], settings: Settings, topic: str, on_failure: OnFailure
 ) -> Produced:
-    """Goes on after a record that is unreadable or refused, but not after losing Kafka."""
+    """Sends the records. An unreadable or refused one is passed over, and an outage is raised."""
     # Reading can block, as on `tail -f`, while earlier records still have to go out.
     waiting: queue.Queue[Record | None] = queue.Queue(_RECORDS_READ_AHEAD)
 
@@ -67,7 +62,7 @@ def produce(
 
 
 def session_key(data: bytes) -> bytes | None:
-    """None without a session id: the worker would read any other key as one."""
+    """The record's session id, or None. The worker would take any other key for a session id."""
     try:
         document = orjson.loads(data)
     except orjson.JSONDecodeError:
@@ -82,67 +77,56 @@ def session_key(data: bytes) -> bytes | None:
 
 class _RecordProducer:
     def __init__(self, settings: Settings, topic: str, on_failure: OnFailure) -> None:
-        self._producer = new_producer(settings)
-        self._topic = topic
+        self._publisher = Publisher(settings, topic)
         self._on_failure = on_failure
         self._partitions: list[int] = []
-        self._unconfirmed: deque[tuple[Record, asyncio.Future[object]]] = deque()
+        self._unconfirmed: deque[tuple[Record, KafkaMessage, Receipt]] = deque()
         self._counts = Produced()
 
     async def send_all(self, waiting: queue.Queue[Record | None]) -> Produced:
-        try:
-            await self._producer.start()
-            self._partitions = sorted(await self._producer.partitions_for(self._topic))
+        async with self._publisher:
+            self._partitions = await self._publisher.partitions()
             while record := await self._next(waiting):
                 if record.fault:
                     self._fail(record, record.fault)
                 else:
-                    self._unconfirmed.append((record, await self._enqueue(record)))
+                    message = self._message(record)
+                    receipt = await self._publisher.enqueue(message)
+                    self._unconfirmed.append((record, message, receipt))
             while self._unconfirmed:
                 await self._confirm_oldest()
-        finally:
-            await self._producer.stop()
         return self._counts
 
     async def _next(self, waiting: queue.Queue[Record | None]) -> Record | None:
         while True:
-            while self._unconfirmed and self._unconfirmed[0][1].done():
+            while self._unconfirmed and self._unconfirmed[0][2].done():
                 await self._confirm_oldest()
             try:
                 return waiting.get_nowait()
             except queue.Empty:
                 await asyncio.sleep(_IDLE_SECONDS)
 
-    async def _enqueue(self, record: Record) -> asyncio.Future[object]:
+    def _message(self, record: Record) -> KafkaMessage:
         key, partition = session_key(record.data), None
         if key is None and RecordReader.uses_memory(record):
             # A result or a streamed fragment is understood through the records before it.
             stream = zlib.crc32(record.stream.encode(errors="replace"))
             partition = self._partitions[stream % len(self._partitions)]
-        return await enqueue(self._producer, self._topic, record.data, key=key, partition=partition)
+        return KafkaMessage(record.data, key, partition)
 
     async def _confirm_oldest(self) -> None:
-        record, receipt = self._unconfirmed.popleft()
-        refusal = await self._refusal(record, receipt)
+        record, message, receipt = self._unconfirmed.popleft()
+        try:
+            refusal = await self._publisher.confirm(message, receipt)
+        except errors.KafkaError as error:
+            raise StreamError(
+                f"{record.source}: {error}. This record and later ones may not be in Kafka."
+            ) from error
         if refusal:
-            # Kafka refuses a whole batch at once, and the fault may be a neighbour's.
-            await self._producer.flush()
-            refusal = await self._refusal(record, await self._enqueue(record))
-        if refusal:
-            self._fail(record, f"refused by Kafka ({len(record.data):,} bytes): {refusal}")
+            cause = type(refusal).__name__
+            self._fail(record, f"refused by Kafka ({len(record.data):,} bytes): {cause}")
         else:
             self._counts.sent += 1
-
-    async def _refusal(self, record: Record, receipt: asyncio.Future[object]) -> str:
-        try:
-            await receipt
-        except errors.KafkaError as error:
-            if is_outage(error) or isinstance(error, errors.TopicAuthorizationFailedError):
-                raise StreamError(
-                    f"{record.source}: {error}. This record and later ones may not be in Kafka."
-                ) from error
-            return type(error).__name__
-        return ""
 
     def _fail(self, record: Record, reason: str) -> None:
         self._counts.failed += 1

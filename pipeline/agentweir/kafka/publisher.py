@@ -1,56 +1,153 @@
-"""Sends to Kafka until it has acknowledged."""
+"""Sends messages to a topic, and says for each whether Kafka has it."""
 
 from __future__ import annotations
 
 import asyncio
 import logging
+import time
 from collections.abc import Awaitable, Callable, Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, Self, TypeVar
 
 from aiokafka import AIOKafkaProducer, errors
 
-from agentweir.base.retry import backoff_delays
-from agentweir.kafka.clients import StreamError, enqueue, is_outage
+from agentweir.base.retry import Retry
+from agentweir.kafka.clients import StreamError, client_options, is_outage
+from agentweir.settings import Settings
 
 log = logging.getLogger(__name__)
-
 T = TypeVar("T")
+
+# Far above the usual limit of a topic, so that the broker decides what is too large.
+_LARGEST_REQUEST_BYTES = 64 << 20
+
+Receipt = asyncio.Future[object]
+"""Ends with the acknowledgement, or with the client's or the broker's error."""
 
 
 class KafkaMessage(NamedTuple):
-    value: bytes
+    value: bytes | None
     key: bytes | None = None
     partition: int | None = None
+    headers: list[tuple[str, bytes | None]] | None = None
 
 
-async def through_outages(topic: str, attempt: Callable[[], Awaitable[T]]) -> T:
-    """Raises only on a refusal that waiting cannot mend."""
-    delays = backoff_delays()
-    while True:
+class Publisher:
+    """Delivers at least once.
+
+    ``publish`` waits out outages. A caller that has to act on one itself uses ``enqueue`` and
+    ``confirm``.
+    """
+
+    def __init__(self, settings: Settings, topic: str, *, batch_bytes: int = 16 << 10) -> None:
+        """Needs a running event loop."""
+        self.topic = topic
+        # Not idempotent: aiokafka's sequence numbers do not recover from a refused batch.
+        self._producer = AIOKafkaProducer(
+            **client_options(settings),
+            acks="all",
+            max_request_size=_LARGEST_REQUEST_BYTES,
+            max_batch_size=batch_bytes,
+        )
+
+    async def start(self) -> None:
+        await self._producer.start()
+
+    async def stop(self) -> None:
+        await self._producer.stop()
+
+    async def __aenter__(self) -> Self:
         try:
-            return await attempt()
+            await self.start()
+        except BaseException:
+            await self.stop()
+            raise
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.stop()
+
+    async def partitions(self) -> list[int]:
+        return sorted(await self._producer.partitions_for(self.topic))
+
+    async def publish(self, messages: Sequence[KafkaMessage]) -> None:
+        """Returns once Kafka has them all. Raises StreamError if it refuses one."""
+        for refusal in (await self.publish_acceptable(messages)).values():
+            raise self._refused(refusal) from refusal
+
+    async def publish_acceptable(
+        self, messages: Sequence[KafkaMessage]
+    ) -> dict[int, errors.KafkaError]:
+        """Returns once Kafka has taken or refused each, with the refusals by their index."""
+        waiting, refusals = dict(enumerate(messages)), {}
+
+        async def attempt() -> None:
+            receipts = {}
+            for index, message in waiting.items():
+                receipts[index] = receipt = await self.enqueue(message)
+                # With the broker away, each further one would wait for a timeout of its own.
+                if receipt.done() and _stops_every_message(receipt.exception()):
+                    break
+            await asyncio.gather(*receipts.values(), return_exceptions=True)
+            # Those that Kafka has come first, so that an outage does not send them again.
+            for index in sorted(receipts, key=lambda i: receipts[i].exception() is not None):
+                if refusal := await self.confirm(waiting[index], receipts[index]):
+                    refusals[index] = refusal
+                del waiting[index]
+
+        await self.through_outages(attempt)
+        return refusals
+
+    async def enqueue(self, message: KafkaMessage) -> Receipt:
+        """Hands a message to the client, without waiting for the broker."""
+        receipt: Receipt
+        try:
+            receipt = await self._producer.send(self.topic, **message._asdict())
         except errors.KafkaError as error:
-            if not is_outage(error):
-                raise StreamError(f"the topic {topic!r} refuses a message: {error}") from error
-            delay = next(delays)
-            log.warning("%s: %s; trying again in %.1f s", topic, error, delay)
-            await asyncio.sleep(delay)
+            receipt = asyncio.get_running_loop().create_future()
+            receipt.set_exception(error)
+        return receipt
+
+    async def confirm(self, message: KafkaMessage, receipt: Receipt) -> errors.KafkaError | None:
+        """None once Kafka has the message, or why it refuses it. An outage is raised."""
+        if await _refusal_in(receipt) is None:
+            return None
+        # Kafka refuses a whole batch at once, and the fault may be a neighbour's.
+        await self._producer.flush()
+        return await _refusal_in(await self.enqueue(message))
+
+    async def append(self, partition: int, messages: Sequence[KafkaMessage]) -> int:
+        """Tries once to write messages that fit one batch. Returns the offset of the last."""
+        batch, stamp = self._producer.create_batch(), int(time.time() * 1000)
+        for message in messages:
+            batch.append(key=message.key, value=message.value, timestamp=stamp)
+        receipt = await (await self._producer.send_batch(batch, self.topic, partition=partition))
+        return int(receipt.offset) + len(messages) - 1
+
+    async def through_outages(self, attempt: Callable[[], Awaitable[T]]) -> T:
+        """Repeats the attempt while Kafka is away. Raises StreamError for any other refusal."""
+
+        def warn(error: Exception, seconds: float) -> None:
+            log.warning("%s: %s; trying again in %.1f s", self.topic, error, seconds)
+
+        try:
+            return await Retry(errors.KafkaError, is_outage, on_retry=warn).call_async(attempt)
+        except errors.KafkaError as error:
+            raise self._refused(error) from error
+
+    def _refused(self, error: errors.KafkaError) -> StreamError:
+        return StreamError(f"the topic {self.topic!r} refuses a message: {error}")
 
 
-async def send_all(
-    producer: AIOKafkaProducer, topic: str, messages: Sequence[KafkaMessage]
-) -> None:
-    """At least once: after a failure, all of them are sent again."""
+async def _refusal_in(receipt: Receipt) -> errors.KafkaError | None:
+    try:
+        await receipt
+    except errors.KafkaError as error:
+        if _stops_every_message(error):
+            raise
+        return error
+    return None
 
-    async def attempt() -> None:
-        receipts = []
-        for value, key, partition in messages:
-            receipts.append(await enqueue(producer, topic, value, key=key, partition=partition))
-            # With the broker away, each further one would wait for a timeout of its own.
-            if receipts[-1].done() and receipts[-1].exception():
-                break
-        for outcome in await asyncio.gather(*receipts, return_exceptions=True):
-            if isinstance(outcome, BaseException):
-                raise outcome
 
-    await through_outages(topic, attempt)
+def _stops_every_message(error: BaseException | None) -> bool:
+    is_forbidden = isinstance(error, errors.TopicAuthorizationFailedError)
+    return is_forbidden or (isinstance(error, errors.KafkaError) and is_outage(error))

@@ -12,15 +12,12 @@ from pydantic import Field, model_validator
 from yarl import URL
 
 from agentweir.alerts.model import Alert
-from agentweir.base.errors import AgentweirError, InvalidFilesError
+from agentweir.base.errors import InvalidFilesError
+from agentweir.base.secret_files import SecretError, read_secret
 from agentweir.base.yaml_files import Strict, YamlFile
 from agentweir.rules.model import SEVERITIES
 
 _SHORTEST_KEY_BYTES = 24
-
-
-class SecretError(AgentweirError):
-    """Quotes nothing, not even a variable's name: that is where a secret gets pasted by mistake."""
 
 
 class Secret(Strict):
@@ -60,10 +57,7 @@ class Secret(Strict):
 
     def _read(self, folder: Path) -> str:
         if self.file:
-            try:
-                return (folder / self.file).read_text(encoding="utf-8").strip()
-            except OSError as error:
-                raise SecretError(f"cannot read the file: {error.strerror}") from None
+            return read_secret(folder / self.file).strip()
         if value := os.environ.get(self.env or "", "").strip():
             return value
         raise SecretError("the variable is not set")

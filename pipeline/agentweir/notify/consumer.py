@@ -20,8 +20,8 @@ from pydantic import TypeAdapter
 
 from agentweir.alerts.model import Alert
 from agentweir.alerts.ocsf import alert_fields
-from agentweir.base.retry import backoff_delays
-from agentweir.kafka.clients import StreamError, client_options
+from agentweir.base.retry import Retry
+from agentweir.kafka.clients import StreamError, new_consumer
 from agentweir.notify.config import Route
 from agentweir.notify.group import OneReader, mark_start
 from agentweir.notify.queue import RouteQueue
@@ -31,12 +31,12 @@ log = logging.getLogger(__name__)
 
 _POLL_SECONDS = 0.5
 _PARTING_SECONDS = 3
-_NEVER_MS = 2**31 - 1
+
 _ALERT = TypeAdapter(Alert)
 
 
 def parse_alert(value: bytes) -> Alert:
-    """Either format, whatever the setting is now: the topic may hold both."""
+    """Reads an alert in either format, whatever the setting is now: the topic may hold both."""
     fields = orjson.loads(value)
     return _ALERT.validate_python(alert_fields(fields) if "class_uid" in fields else fields)
 
@@ -56,13 +56,13 @@ class RouteConsumer(ConsumerRebalanceListener):  # type: ignore[misc]
         self._kafka: AIOKafkaConsumer
 
     async def run(self) -> None:
-        for delay in backoff_delays():
-            try:
-                await mark_start(self._settings, self._group, self._since_ms)
-                await self._consume()
-            except (errors.KafkaError, StreamError, OSError) as error:
-                log.warning("route %s cannot read alerts; retrying: %s", self._route.name, error)
-            await asyncio.sleep(delay)
+        """Reads until cancelled, and starts again after any failure of Kafka."""
+
+        def warn(error: Exception, seconds: float) -> None:
+            log.warning("route %s cannot read alerts; retrying: %s", self._route.name, error)
+
+        retry = Retry((errors.KafkaError, StreamError, OSError), on_retry=warn)
+        await retry.call_async(self._consume)
 
     async def on_partitions_revoked(self, revoked: Collection[TopicPartition]) -> None:
         await self._commit_if_possible()
@@ -78,17 +78,9 @@ class RouteConsumer(ConsumerRebalanceListener):  # type: ignore[misc]
         log.info("route %s is %s", self._route.name, "reading" if assigned else "standing by")
 
     async def _consume(self) -> None:
-        self._kafka = AIOKafkaConsumer(
-            **client_options(self._settings),
-            group_id=self._group,
-            enable_auto_commit=False,
-            # For a partition that was added, or an offset that retention has overtaken.
-            auto_offset_reset="earliest",
-            partition_assignment_strategy=(OneReader,),
-            heartbeat_interval_ms=1_000,
-            session_timeout_ms=20_000,
-            # Reading stops while the receiver is away. Another worker would do no better.
-            max_poll_interval_ms=_NEVER_MS,
+        await mark_start(self._settings, self._group, self._since_ms)
+        self._kafka = new_consumer(
+            self._settings, self._group, partition_assignment_strategy=(OneReader,)
         )
         try:
             self._kafka.subscribe([self._settings.alerts_topic], listener=self)

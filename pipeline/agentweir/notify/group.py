@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from aiokafka import AIOKafkaConsumer
 from aiokafka.coordinator.assignors.roundrobin import RoundRobinPartitionAssignor
 from aiokafka.coordinator.protocol import ConsumerProtocolMemberAssignment
 
-from agentweir.kafka.clients import client_options, ensure_topics, partitions_of
+from agentweir.kafka.clients import ensure_topics, new_consumer, partitions_of
 from agentweir.settings import Settings
 
 
@@ -37,7 +36,7 @@ async def mark_start(settings: Settings, group: str, since_ms: int) -> None:
     """
     await ensure_topics(settings, [settings.alerts_topic])
     partitions = await partitions_of(settings, [settings.alerts_topic])
-    kafka = AIOKafkaConsumer(**client_options(settings), group_id=group, enable_auto_commit=False)
+    kafka = new_consumer(settings, group)
     try:
         await kafka.start()
         kafka.assign(partitions)

@@ -27,38 +27,42 @@ class RouteCounts(NamedTuple):
     """Records of the topic that are not alerts."""
 
 
-class _Line:
+class _RunningRoute:
     def __init__(self, settings: Settings, route: Route, folder: Path) -> None:
         self.queue = RouteQueue(route.name, route.group_seconds)
-        self.sender = Dispatcher(route, folder, self.queue)
-        self.reader = RouteConsumer(settings, route, self.queue, self.sender.has_work.set)
+        self.dispatcher = Dispatcher(route, folder, self.queue)
+        self.consumer = RouteConsumer(settings, route, self.queue, self.dispatcher.has_work.set)
 
     def counts(self) -> RouteCounts:
-        sender = self.sender
+        dispatcher = self.dispatcher
         return RouteCounts(
-            sender.sent, sender.failed, self.queue.waiting, sender.retries, self.reader.unreadable
+            dispatcher.sent,
+            dispatcher.failed,
+            self.queue.waiting,
+            dispatcher.retries,
+            self.consumer.unreadable,
         )
 
 
 class Notifier:
     def __init__(self, settings: Settings) -> None:
         """A new route gets the alerts that are published from this moment on."""
-        self._lines: dict[str, _Line] = {}
+        self._routes: dict[str, _RunningRoute] = {}
         if path := settings.notifications:
             if settings.alerts_topic == "off":
                 raise AgentweirError("notifications are read from the alerts topic, which is off")
             path = path.expanduser().absolute()
             for route in read_routes(path):
-                self._lines[route.name] = _Line(settings, route, path.parent)
+                self._routes[route.name] = _RunningRoute(settings, route, path.parent)
 
     async def run(self) -> None:
         """Until cancelled. It outlasts outages of Kafka and of receivers."""
         async with asyncio.TaskGroup() as tasks:
-            for line in self._lines.values():
-                tasks.create_task(line.reader.run())
-                tasks.create_task(line.sender.run())
+            for route in self._routes.values():
+                tasks.create_task(route.consumer.run())
+                tasks.create_task(route.dispatcher.run())
             await asyncio.Event().wait()
 
     def counts(self) -> dict[str, RouteCounts]:
         """By route. Call it from the event loop's thread."""
-        return {name: line.counts() for name, line in self._lines.items()}
+        return {name: route.counts() for name, route in self._routes.items()}

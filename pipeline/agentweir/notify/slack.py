@@ -1,4 +1,4 @@
-"""The body of a Slack message. An attacker writes the log text, so it must stay inert."""
+"""Sends to Slack. An attacker writes the log text, so it must stay inert."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ import orjson
 
 from agentweir.base.text import visible
 from agentweir.notify.notification import Notification
+from agentweir.notify.sender import Sender
 
 _LONGEST_TEXT = 2_900  # Slack refuses a block of over 3,000 characters.
 _LISTED_IDS = 10
@@ -18,7 +19,12 @@ _SCHEME_COLON = re.compile(r"(?<=[A-Za-z]):(?=\S)|:(?=//)")
 _CUT_ENTITY = re.compile(r"&[a-z]*$")
 
 
-def slack_body(message: Notification) -> bytes:
+class SlackSender(Sender):
+    def request(self, notification: Notification) -> tuple[bytes, dict[str, str]]:
+        return _body(notification), {}
+
+
+def _body(message: Notification) -> bytes:
     alert = message.alert
     heading = f"{alert.severity.upper()} {alert.rule_id}: {alert.title}"
     if message.is_digest:

@@ -1,16 +1,25 @@
-"""The body and headers of a webhook, as the Standard Webhooks specification has them."""
+"""Sends signed webhooks, as the Standard Webhooks specification has them."""
 
 from __future__ import annotations
 
 import base64
 import hmac
+import time
 
 import orjson
 
 from agentweir.notify.notification import Notification
+from agentweir.notify.sender import Sender
 
 
-def webhook_body(message: Notification) -> bytes:
+class WebhookSender(Sender):
+    def request(self, notification: Notification) -> tuple[bytes, dict[str, str]]:
+        assert self.route.secret  # A webhook route without one does not load.
+        body, key = _body(notification), self.route.secret.as_key(self.folder)
+        return body, _signed_headers(key, notification.id, int(time.time()), body)
+
+
+def _body(message: Notification) -> bytes:
     payload = {
         "type": "agentweir.digest" if message.is_digest else "agentweir.alert",
         "timestamp": message.alert.detected_at,
@@ -25,7 +34,7 @@ def webhook_body(message: Notification) -> bytes:
     return orjson.dumps(payload, option=orjson.OPT_UTC_Z)
 
 
-def signed_headers(key: bytes, message_id: str, timestamp: int, body: bytes) -> dict[str, str]:
+def _signed_headers(key: bytes, message_id: str, timestamp: int, body: bytes) -> dict[str, str]:
     signature = hmac.digest(key, f"{message_id}.{timestamp}.".encode() + body, "sha256")
     return {
         "webhook-id": message_id,

@@ -117,6 +117,16 @@ def latest_commit(remote: Remote, ref: str) -> str:
     raise FetchError(f"cannot fetch {what}: there is no such branch or tag")
 
 
+def server_of_clone(folder: Path) -> str:
+    """The http(s) server that a folder was cloned from, without a login. Empty if there is none."""
+    try:
+        url = _run(["git", "config", "--get", "remote.origin.url"], str(folder), "its origin")
+    except (FetchError, OSError):
+        return ""
+    server = re.match(r"https?://[^/\s]+", without_credentials(url.decode(errors="replace")))
+    return server[0] if server else ""
+
+
 def write_files(files: Files, folder: Path, folders: Iterable[str] = ()) -> None:
     """All or nothing, so that processes that start together never see half a folder."""
     folder.parent.mkdir(parents=True, exist_ok=True)

@@ -17,6 +17,7 @@ _HELPER = (
 )
 _USER_OF_A_TOKEN = "x-access-token"
 _SILENCE_SECONDS = 60
+_DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,14 +28,44 @@ class Remote:
     """What git needs in its environment."""
 
 
-Access = Callable[[str], Remote]
-"""Gives a URL its credentials."""
+@dataclass(frozen=True, slots=True, kw_only=True, repr=False)
+class GitAccess:
+    """The credentials for one rules repository and the sources that it pins."""
+
+    home: str = ""
+    """A URL on the rules' own server. No other is offered the token, or this URL's password."""
+    token: Callable[[], str] = str
+    """Called at each use, so that the token can rotate."""
+    ssh_key: Path | None = None
+    known_hosts: Path | None = None
+    allows_local_sources: bool = False
+
+    def remote(self, url: str) -> Remote:
+        """The URL with the credentials that are meant for its server."""
+        anonymous = remote_at(url, "", self.ssh_key, self.known_hosts)
+        server = _http_server(anonymous.url)
+        if not server or server != _http_server(remote_at(self.home).url):
+            return anonymous
+        if anonymous.url == url:
+            # It has no login of its own.
+            url = url.replace(urlsplit(url).netloc, urlsplit(self.home).netloc, 1)
+        return remote_at(url, self.token(), self.ssh_key, self.known_hosts)
+
+
+ANONYMOUS = GitAccess()
+
+
+def _http_server(url: str) -> tuple[str, str | None, int] | None:
+    if not url.startswith(("http://", "https://")):
+        return None
+    parts = urlsplit(url)
+    return parts.scheme, parts.hostname, parts.port or _DEFAULT_PORTS[parts.scheme]
 
 
 def remote_at(
     url: str, token: str = "", ssh_key: Path | None = None, known_hosts: Path | None = None
 ) -> Remote:
-    """A password in the URL beats ``token``. Either is offered to the URL's server alone."""
+    """Moves the URL's password, or else ``token``, into variables for that server alone."""
     variables = _ssh_variables(ssh_key, known_hosts)
     if not url.startswith(("http://", "https://", "ssh://")):
         return Remote(url, variables)

@@ -14,7 +14,7 @@ from agentweir.base.progress import Progress, silent
 from agentweir.base.yaml_files import YamlFile
 from agentweir.repository import sources
 from agentweir.repository.fetch import is_git_url, is_on_network, without_credentials
-from agentweir.repository.git_remote import Access, remote_at
+from agentweir.repository.git_remote import ANONYMOUS, GitAccess
 from agentweir.repository.manifest import (
     LOCK,
     MANIFEST,
@@ -43,20 +43,22 @@ class _Contents(NamedTuple):
 
 
 def load_rules(
-    location: RulesLocation = None, progress: Progress = silent, access: Access = remote_at
+    location: RulesLocation = None, progress: Progress = silent, access: GitAccess = ANONYMOUS
 ) -> RuleSet:
     """Loads a rules repository, a plain folder of ATR files, a git URL, or the shipped rules."""
     root, commit = locate(location, access)
-    rules, problems = read_repository(root, progress)
+    rules, problems = read_repository(root, progress, access)
     if errors := [problem for problem in problems if not problem.is_warning]:
         raise InvalidFilesError(errors)
     return replace(rules, commit=commit, warnings=tuple(problems))
 
 
-def read_repository(root: Path, progress: Progress = silent) -> tuple[RuleSet, list[Problem]]:
+def read_repository(
+    root: Path, progress: Progress = silent, access: GitAccess = ANONYMOUS
+) -> tuple[RuleSet, list[Problem]]:
     """The rules that could be read, and every problem met on the way."""
     problems: list[Problem] = []
-    lane, files, pinned, tuning = _contents(root, progress)
+    lane, files, pinned, tuning = _contents(root, progress, access)
     rules = [
         replace(rule, switched_off=_why_off(rule, lane), is_local=origin not in pinned)
         for origin, source in files.items()
@@ -74,14 +76,14 @@ def read_repository(root: Path, progress: Progress = silent) -> tuple[RuleSet, l
     return RuleSet(tuple(tuner.rules.values()), digest, exemptions=exemptions), problems
 
 
-def locate(location: RulesLocation, access: Access = remote_at) -> tuple[Path, str]:
+def locate(location: RulesLocation, access: GitAccess = ANONYMOUS) -> tuple[Path, str]:
     """The folder that holds the rules, and its commit if it came from a git URL."""
     if location is None:
         return shipped("rules"), ""
     if isinstance(location, str) and is_git_url(location):
         root, commit = sources.checkout(location, access)
         if is_on_network(location):
-            refuse_local_sources(root)
+            refuse_local_sources(root, access)
         return root, commit
     path = Path(location).expanduser()
     if not path.exists():
@@ -91,7 +93,9 @@ def locate(location: RulesLocation, access: Access = remote_at) -> tuple[Path, s
     return path.parent if path.name == MANIFEST else path, ""
 
 
-def pull_sources(root: Path, progress: Progress = silent) -> dict[str, SourceFiles]:
+def pull_sources(
+    root: Path, progress: Progress = silent, access: GitAccess = ANONYMOUS
+) -> dict[str, SourceFiles]:
     """Pulls each pinned source, and brings the lock up to date with the pins."""
     if not (root / MANIFEST).exists():
         return {}
@@ -100,7 +104,7 @@ def pull_sources(root: Path, progress: Progress = silent) -> dict[str, SourceFil
         if not source.folder:
             entry = lock.sources.get(source.name)
             digest = entry.digest if entry and entry.pin == source.pin else None
-            pulled[source.name] = sources.pull(source, digest, progress)
+            pulled[source.name] = sources.pull(source, digest, progress, access)
             locked[source.name] = Locked(pin=source.pin, digest=pulled[source.name].digest)
     if locked != lock.sources:
         write_lock(root, Lock(sources=locked))
@@ -111,17 +115,20 @@ def read_manifest(root: Path) -> Manifest:
     return YamlFile.read(inside(root, root / MANIFEST)).model(Manifest)
 
 
-def refuse_local_sources(root: Path) -> None:
+def refuse_local_sources(root: Path, access: GitAccess) -> None:
+    """Keeps whoever can push rules from having this machine's own repositories read."""
+    if access.allows_local_sources:
+        return
     for source in read_manifest(root).sources if (root / MANIFEST).exists() else ():
         if source.git and not is_on_network(source.git):
             raise AgentweirError(
                 f"{MANIFEST}: the source {source.name} is a path on this machine, outside "
-                "the rules repository. Give a network URL; a worker allows it with "
+                "the rules repository. Give a network URL, or allow it with "
                 "AGENTWEIR_RULES_LOCAL_SOURCES."
             )
 
 
-def _contents(root: Path, progress: Progress) -> _Contents:
+def _contents(root: Path, progress: Progress, access: GitAccess) -> _Contents:
     untuned = SourceFiles(root, {}, "")
     if not (root / MANIFEST).exists():
         return _Contents("hunt", {"folder": _file_or_folder(root, root)}, set(), untuned)
@@ -137,7 +144,7 @@ def _contents(root: Path, progress: Progress) -> _Contents:
                 f"{root / LOCK} has no digest for {source.name} ({source.pin}): "
                 "run `agentweir rules pull` on this repository and commit the lock"
             )
-        files[source.name] = sources.pull(source, entry.digest, progress)
+        files[source.name] = sources.pull(source, entry.digest, progress, access)
     pinned = {source.name for source in manifest.sources if not source.folder}
     path = inside(root, root / manifest.tuning)
     is_tuned = path.exists() or "tuning" in manifest.model_fields_set

@@ -8,6 +8,7 @@ from typing import Any
 
 import orjson
 from pydantic import ValidationError
+from pydantic_core import ErrorDetails
 
 from agentweir.base.cache import Cache
 from agentweir.base.errors import InvalidFilesError, Problem
@@ -16,9 +17,22 @@ from agentweir.base.yaml_files import YamlFile
 from agentweir.patterns.parser import PatternError, parse
 from agentweir.repository.sources import SourceFiles
 from agentweir.rules.atr import build_rule, patterns_of
-from agentweir.rules.model import Rule
+from agentweir.rules.model import SEVERITIES, Rule
 
 _WORTH_CACHING = 40
+_SOURCE_EXAMPLE = (
+    "`agent_source: {type: llm_io}`. The type says which events the rule is for: llm_io for "
+    "prompts, answers and tool output, tool_call for calls, mcp_exchange for calls and their "
+    "results, multi_agent_comm for messages between agents, or agent_behavior for metrics"
+)
+_EXAMPLES = {
+    "id": "`id: ACME-001`",
+    "title": "`title: Asks for the system prompt`",
+    "severity": f"`severity: high`. The levels are {', '.join(SEVERITIES)}",
+    "agent_source": _SOURCE_EXAMPLE,
+    "agent_source.type": _SOURCE_EXAMPLE,
+    "detection": "`detection: {conditions: [{field: user_input, operator: contains, value: X}]}`",
+}
 
 
 def read_rules(
@@ -68,8 +82,19 @@ def _rule(
             message = "skipped: with neither id nor detection, this is not a rule"
             problems.append(file.problem((), message, document=number, is_warning=True))
         else:
-            problems += [file.problem_from(error, document=number) for error in invalid.errors()]
+            problems += [_problem(file, number, error) for error in invalid.errors()]
         return None
+
+
+def _problem(file: YamlFile, number: int, error: ErrorDetails) -> Problem:
+    """The mistake, with an example if it is about a key that every rule needs."""
+    problem = file.problem_from(error, document=number)
+    place = ".".join(map(str, error["loc"]))
+    if error["type"] in ("missing", "model_type") and place in _EXAMPLES:
+        return replace(
+            problem, message=f"{problem.message}. Write, for example, {_EXAMPLES[place]}"
+        )
+    return problem
 
 
 def _bad_pattern(rule: Rule) -> str:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import json
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from agentweir.base.errors import AgentweirError
 from agentweir.base.paths import shipped
-from agentweir.repository.fetch import Files, is_rule_file
+from agentweir.repository.fetch import Files
+from agentweir.repository.folders import list_folder, read_files
 from agentweir.repository.manifest import MANIFEST
 
 _TEMPLATE = Path(__file__).with_name("template")
@@ -35,10 +36,7 @@ def write_repository(folder: Path) -> list[str]:
 
 def _files() -> Files:
     root = shipped("rules")
-    names = (path.relative_to(root).as_posix() for path in root.rglob("*"))
-    files = {
-        name: (root / name).read_bytes() for name in names if is_rule_file(PurePosixPath(name))
-    }
+    files = read_files(list_folder(root, root))
     files[MANIFEST] = (
         b"# yaml-language-server: $schema=schemas/ruleset.schema.json\n" + files[MANIFEST]
     )

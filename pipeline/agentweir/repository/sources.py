@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 import hashlib
-import os
 import shutil
 import time
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from agentweir.base.errors import AgentweirError
 from agentweir.base.paths import cache_folder, shipped
 from agentweir.base.progress import Progress, silent
 from agentweir.base.yaml_files import YamlFile
 from agentweir.repository import fetch
 from agentweir.repository.fetch import FetchError, Files
-from agentweir.repository.git_remote import Access, remote_at
-from agentweir.repository.manifest import LOCK, MANIFEST, Manifest, Source, inside, read_lock
+from agentweir.repository.folders import list_folder, read_files
+from agentweir.repository.git_remote import ANONYMOUS, GitAccess
+from agentweir.repository.manifest import LOCK, MANIFEST, Manifest, Source, read_lock
 
 _CHECKOUT_SECONDS = 7 * 86_400
 
@@ -29,22 +28,10 @@ class SourceFiles(NamedTuple):
 
 
 def read_folder(folder: Path, root: Path | None = None) -> SourceFiles:
-    """The YAML files below a folder. With a root, no link may lead out of it."""
-    files, visited = {}, set()
-
-    def refuse(error: OSError) -> None:
-        raise AgentweirError(f"cannot read {error.filename}: {error.strerror}")
-
-    # Links are followed because a Kubernetes ConfigMap is made of them.
-    for parent, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
-        real = (inside(root, Path(parent)) if root else Path(parent)).resolve()
-        folders[:] = [] if real in visited else sorted(f for f in folders if f[0] != ".")
-        for name in () if real in visited else names:
-            path = Path(parent, name)
-            if fetch.is_rule_file(PurePosixPath(name)) and path.suffix != ".lock":
-                checked = inside(root, path) if root and path.is_symlink() else path
-                files[path.relative_to(folder).as_posix()] = YamlFile.read(checked).data
-        visited.add(real)
+    """The YAML files below a folder. No link may lead out of ``root``, or else of the folder."""
+    listing = list_folder(folder, root or folder)
+    yaml = {name: path for name, path in listing.files.items() if not name.endswith(".lock")}
+    files = read_files(listing._replace(files=yaml))
     return SourceFiles(folder, dict(sorted(files.items())), digest_of(files))
 
 
@@ -57,7 +44,9 @@ def digest_of(files: Files) -> str:
     return f"sha256:{digest.hexdigest()}"
 
 
-def pull(source: Source, digest: str | None, progress: Progress = silent) -> SourceFiles:
+def pull(
+    source: Source, digest: str | None, progress: Progress = silent, access: GitAccess = ANONYMOUS
+) -> SourceFiles:
     """The files of a pinned source, which must have the lock's digest if there is one."""
     if digest and (folder := _cached(digest)).is_dir():
         if (cached := read_folder(folder)).digest == digest:
@@ -67,7 +56,7 @@ def pull(source: Source, digest: str | None, progress: Progress = silent) -> Sou
     wanted = PurePosixPath(source.path)
     files = {
         str(path.relative_to(wanted)): data
-        for name, data in sorted(_fetched(source).items())
+        for name, data in sorted(_fetched(source, access).items())
         if (path := PurePosixPath(name)).is_relative_to(wanted) and path.suffix != ".lock"
     }
     if not files:
@@ -90,10 +79,10 @@ def pulled_pack() -> Path:
     return pull(source, read_lock(root).sources[source.name].digest).folder
 
 
-def checkout(location: str, access: Access = remote_at) -> tuple[Path, str]:
+def checkout(location: str, access: GitAccess = ANONYMOUS) -> tuple[Path, str]:
     """The folder and commit of ``URL`` or ``URL#BRANCH``."""
     url, _, ref = location.partition("#")
-    tree = fetch.git_tree(access(url), ref or "HEAD")
+    tree = fetch.git_tree(access.remote(url), ref or "HEAD")
     folder = cache_folder() / "checkouts" / tree.commit
     fetch.write_files(tree.files, folder, tree.folders)
     folder.touch()
@@ -108,11 +97,11 @@ def _cached(digest: str) -> Path:
     return cache_folder() / "sources" / digest.removeprefix("sha256:")[:24]
 
 
-def _fetched(source: Source) -> Files:
+def _fetched(source: Source, access: GitAccess) -> Files:
     if source.npm and shutil.which("npm"):
         return fetch.from_npm(source.npm, str(source.version))
     if source.git and shutil.which("git"):
-        return fetch.git_tree(remote_at(source.git), source.ref or f"v{source.version}").files
+        return fetch.git_tree(access.remote(source.git), source.ref or f"v{source.version}").files
     clients = " or ".join(client for client in ("npm", "git") if getattr(source, client))
     raise FetchError(
         f"pulling {source.name} ({source.pin}) needs {clients}. Install one; or run `agentweir "

@@ -12,6 +12,7 @@ from agentweir.base.errors import AgentweirError, Problem
 from agentweir.base.progress import Progress
 from agentweir.base.yaml_files import YamlFile
 from agentweir.repository import fetch
+from agentweir.repository.git_remote import GitAccess
 from agentweir.repository.loader import load_rules, pull_sources, read_manifest
 from agentweir.repository.manifest import LOCK, MANIFEST, Source, inside
 from agentweir.rules.model import Rule, RuleSet
@@ -35,22 +36,24 @@ class PinUpdate(NamedTuple):
     stale_tuning: tuple[Problem, ...]
 
 
-def update(root: Path, name: str | None, target: str | None, progress: Progress) -> PinUpdate:
-    """If anything fails, the repository is left as it was."""
+def update(
+    root: Path, name: str | None, target: str | None, progress: Progress, access: GitAccess
+) -> PinUpdate:
+    """Moves the pin and updates the lock. If anything fails, both are left as they were."""
     index, source = _chosen(root, name)
     if target is None:
         if not source.npm:
             raise AgentweirError(f"name the tag or commit for {source.name} with --to")
         target = fetch.latest_on_npm(source.npm)
-    before = load_rules(root, progress)
+    before = load_rules(root, progress, access)
     saved = {path: path.read_bytes() for path in (inside(root, root / f) for f in (MANIFEST, LOCK))}
     try:
         _set_pin(root / MANIFEST, index, "version" if source.npm else "ref", target)
         if source.npm and source.ref:
             ref = source.ref.replace(str(source.version), target)
             _set_pin(root / MANIFEST, index, "ref", ref if ref != source.ref else f"v{target}")
-        pull_sources(root, progress)
-        after = load_rules(root, progress)
+        pull_sources(root, progress, access)
+        after = load_rules(root, progress, access)
     except BaseException:
         for path, data in saved.items():
             path.write_bytes(data)

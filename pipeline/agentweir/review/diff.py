@@ -7,12 +7,19 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from pydantic import SecretStr
+
 from agentweir.alerts.model import Alert
 from agentweir.base.errors import AgentweirError
-from agentweir.detect.scanner import Scanner, ScanRun
+from agentweir.base.progress import Progress
+from agentweir.detect.run import ScanRun
+from agentweir.detect.scanner import Scanner
 from agentweir.events.model import Outcome, Record
+from agentweir.events.reader import RecordReader
 from agentweir.repository import sources
 from agentweir.repository.fetch import is_git_url
+from agentweir.review.scanner_builder import build_scanner
+from agentweir.settings import Settings
 
 
 @dataclass
@@ -74,11 +81,17 @@ def compare(old: Scanner, new: Scanner, records: Iterable[Record], examples: int
     return difference
 
 
-def revision(name: str, repository: Path) -> str | Path:
-    """A folder or git URL as it is. Anything else is a ref of the repository's git history."""
-    if is_git_url(name) or Path(name).is_dir():
-        return name
+def scanner_at(
+    name: str, repository: Path, settings: Settings, reader: RecordReader, progress: Progress
+) -> Scanner:
+    """The scanner for a folder, a git URL, or else a ref of the repository's git history."""
+    is_ref = not (is_git_url(name) or Path(name).is_dir())
+    own = settings.model_copy(update={"rules": SecretStr(str(repository) if is_ref else name)})
+    copy = _checkout(name, repository) if is_ref else None
+    return build_scanner(own, progress, copy=copy, reader=reader)
 
+
+def _checkout(name: str, repository: Path) -> Path:
     def ask(*question: str) -> str:
         answer = subprocess.run(
             ["git", "-C", str(repository), "rev-parse", *question], capture_output=True, text=True

@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from agentweir.base.text import utf8
-from agentweir.detect.scanner import Scanner, ScanRun
+from agentweir.detect.run import ScanRun
+from agentweir.detect.scanner import Scanner
 from agentweir.events.json_values import BrokenRecordError, as_object, as_text, parse_json
 from agentweir.events.model import MAX_DEPTH, Outcome, Record
 from agentweir.review.overlap import KnownExamples

@@ -8,7 +8,10 @@ from dataclasses import dataclass, replace
 from agentweir.alerts.evidence import evidence_for
 from agentweir.base.progress import Progress
 from agentweir.detect import routing
-from agentweir.detect.matcher import ConditionMatch, Matcher, channel_of
+from agentweir.detect.event_method import EventMethod
+from agentweir.detect.hits import ConditionMatch
+from agentweir.detect.matcher import channel_of
+from agentweir.detect.methods import event_method_for
 from agentweir.detect.scanner import Scanner
 from agentweir.detect.suppression import Suppressor, mismatch
 from agentweir.events.model import MAIN_FIELD, Event, Outcome, Record
@@ -36,9 +39,10 @@ class Explainer:
         self._rules = rules
         self._exemptions = [e for e in rules.exemptions if rule.id in e.rules]
         self._suppressor = Suppressor(self._exemptions, progress)
-        self._tuned = Matcher([replace(rule, switched_off="")], progress)
-        self._untuned = Matcher([untuned(rule)], progress)
-        self._ignoring_code = Matcher([replace(untuned(rule), skips_code_blocks=False)], progress)
+        method = event_method_for(rule)
+        self._tuned = method([replace(rule, switched_off="")], progress)
+        self._untuned = method([untuned(rule)], progress)
+        self._ignoring_code = method([replace(untuned(rule), skips_code_blocks=False)], progress)
 
     def explain(self, event: Event) -> Explanation:
         rule = self._rule
@@ -60,7 +64,7 @@ class Explainer:
             verdict, because = "no_alert", f"`{logic}` is not met, but would be without the tuning"
         else:
             verdict, because = "no_alert", f"`{logic}` is not met"
-            if event.name_is_borrowed and any(self._tuned.findings(event).values()):
+            if event.name_is_borrowed and any(self._tuned.condition_matches(event).values()):
                 because += " by this event itself: a tool's name alerts on its call"
         exceptions = {}
         for exemption in self._exemptions:
@@ -97,9 +101,9 @@ class Explainer:
 
     def _outcome(self, condition: Condition, event: Event) -> str:
         rule = self._rule
-        if found := _finding(self._tuned, condition, event):
+        if found := _best_match(self._tuned, condition, event):
             return _described(found)
-        unless_tuned = _finding(self._untuned, condition, event)
+        unless_tuned = _best_match(self._untuned, condition, event)
         aside = f"; otherwise it {_described(unless_tuned)}" if unless_tuned else ""
         if condition.name in rule.conditions_off:
             return f"switched off by tuning{aside}"
@@ -115,7 +119,7 @@ class Explainer:
         read = [
             place or MAIN_FIELD[event.type] for place in sorted(places) if place or event.content
         ]
-        if _finding(self._ignoring_code, condition, event):
+        if _best_match(self._ignoring_code, condition, event):
             return "matches only inside a code block, which this rule skips"
         if read:
             return f"no match in {', '.join(read)}"
@@ -124,14 +128,14 @@ class Explainer:
         return f"not run: {rule.source_type} rules do not read {condition.field} of a {event.type}"
 
 
-def _finding(matcher: Matcher, condition: Condition, event: Event) -> ConditionMatch | None:
-    findings = (finding for found in matcher.findings(event).values() for finding in found)
-    own = [finding for finding in findings if finding.condition == condition.name]
-    return max(own, key=lambda finding: bool(finding.span), default=None)
+def _best_match(method: EventMethod, condition: Condition, event: Event) -> ConditionMatch | None:
+    matches = (match for found in method.condition_matches(event).values() for match in found)
+    own = [match for match in matches if match.condition == condition.name]
+    return max(own, key=lambda match: bool(match.span), default=None)
 
 
-def _described(finding: ConditionMatch) -> str:
-    if not finding.span:
-        return f"ran out of budget in {finding.field}"
-    text, start, end = evidence_for(finding.span)
-    return f"matches in {finding.field}: {text[:start]}>>{text[start:end]}<<{text[end:]}"
+def _described(match: ConditionMatch) -> str:
+    if not match.span:
+        return f"ran out of budget in {match.field}"
+    text, start, end = evidence_for(match.span)
+    return f"matches in {match.field}: {text[:start]}>>{text[start:end]}<<{text[end:]}"

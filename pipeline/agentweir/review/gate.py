@@ -30,7 +30,7 @@ class ExceptionResult(NamedTuple):
 
 
 def deployment_problems(rules: RuleSet, progress: Progress = silent) -> list[Problem]:
-    """Only the repository's own rules count: nobody here can mend an upstream failure."""
+    """What keeps a rule set from a worker. Pinned sources are not ours to mend, so they pass."""
     local = [rule for rule in rules.rules if rule.is_local and not rule.switched_off]
     problems = [why_it_cannot_run(rule) for rule in local if rule.cannot_run]
     problems += [r.problem() for r in run_cases(local, rules, progress) if r.verdict == "failed"]

@@ -15,6 +15,7 @@ from agentweir.base.yaml_files import KeyPath, YamlFile, unknown_key
 from agentweir.detect import routing
 from agentweir.detect.matcher import channel_of
 from agentweir.events.model import MAIN_FIELD
+from agentweir.repository.git_remote import ANONYMOUS, GitAccess
 from agentweir.repository.loader import read_repository
 from agentweir.review import vocabulary
 from agentweir.review.gate import why_it_cannot_run
@@ -40,9 +41,9 @@ CHECKS = {
 _Fault = tuple[KeyPath, str, str]
 
 
-def lint(root: Path, progress: Progress = silent) -> list[Problem]:
+def lint(root: Path, progress: Progress = silent, access: GitAccess = ANONYMOUS) -> list[Problem]:
     try:
-        rules, problems = read_repository(root, progress)
+        rules, problems = read_repository(root, progress, access)
     except InvalidFilesError as error:
         return error.problems
     # A worker runs on in spite of these, but a pull request should not bring them in.

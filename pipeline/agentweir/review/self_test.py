@@ -10,7 +10,8 @@ from typing import Literal, NamedTuple
 from agentweir.base.errors import Problem
 from agentweir.base.progress import Progress, silent
 from agentweir.base.yaml_files import YamlFile
-from agentweir.detect.matcher import Matcher
+from agentweir.detect.event_method import EventMethod
+from agentweir.detect.methods import build_event_methods
 from agentweir.detect.scanner import Scanner
 from agentweir.review.cases import TESTED_AS, Case, cases_of, event_for, skill_event_for
 from agentweir.review.stateful_cases import contradiction, fires
@@ -54,14 +55,14 @@ def run_cases(
         for rule in rules
         if not rule.cannot_run
     }
-    matcher = Matcher(tested.values(), progress)
+    methods = build_event_methods(tested.values(), progress)
     for rule in rules:
         for case in cases_of(rule):
             if rule.cannot_run:
                 yield CaseResult(rule, case, "skipped", rule.cannot_run)
                 continue
             fired = (
-                fires(scanner, rule, case) if rule.stateful else _fires(matcher, tested[rule], case)
+                fires(scanner, rule, case) if rule.stateful else _fires(methods, tested[rule], case)
             )
             if fired is None:
                 yield CaseResult(rule, case, "failed", "was undecided")
@@ -75,7 +76,8 @@ def run_cases(
                 yield CaseResult(rule, case, verdict, "fired" if fired else "did not fire")
 
 
-def _fires(matcher: Matcher, rule: Rule, case: Case) -> bool | None:
+def _fires(methods: list[EventMethod], rule: Rule, case: Case) -> bool | None:
     events = filter(None, (event_for(case, rule), skill_event_for(case, rule)))
-    hits = [hit for event in events for hit in matcher.match(event) if hit.rule is rule]
+    found = (hit for event in events for method in methods for hit in method.match(event))
+    hits = [hit for hit in found if hit.rule is rule]
     return bool(hits) and (any(not hit.undecided for hit in hits) or None)

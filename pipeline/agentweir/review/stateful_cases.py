@@ -10,8 +10,9 @@ from typing import Any
 from agentweir.base.errors import AgentweirError
 from agentweir.base.text import utf8
 from agentweir.base.yaml_files import YamlFile
-from agentweir.detect.across_events.facts import Trigger
-from agentweir.detect.scanner import Scanner, ScanRun
+from agentweir.detect.across_events.model import Trigger
+from agentweir.detect.run import ScanRun
+from agentweir.detect.scanner import Scanner
 from agentweir.events.attributes import KIND
 from agentweir.events.json_values import as_object, as_text, embedded, first_text, items_of
 from agentweir.events.model import Event, Outcome, Record
@@ -111,6 +112,10 @@ def _fires_on_alerts(run: ScanRun, rule: Rule, stream: Any) -> bool:
         event.session_id = first_text(written, "session.id")
         keys = ("atr.event_id", "atr.rule_id", "atr.category", "atr.matched_field")
         trigger = Trigger(*(first_text(written, key) for key in keys))
-        facts = run.scanner.facts.find(event, [trigger], Record(b"", "case"), "case", 0)
+        facts = run.scanner.facts.find(event, [trigger], Record(b"", "case"), "case", 0, _raise)
         fired |= any(hit.rule_id == rule.id for hit in run.state.add(facts).hits)
     return fired
+
+
+def _raise(stage: str, error: Exception) -> None:
+    raise error

@@ -56,16 +56,16 @@ def survey(scanner: Scanner, events: Iterable[Event], min_hits: int) -> Survey:
     noise: dict[Rule, Noise] = {}
     combinations: Counter[frozenset[Rule]] = Counter()
     for event in events:
-        hits, _ = scanner.suppressor.apply(scanner.matcher.match(event), event)
+        hits, _ = scanner.suppressor.apply(scanner.match(event), event)
         hits = [hit for hit in hits if not hit.undecided and not hit.rule.shadow]
         combinations[frozenset(hit.rule for hit in hits)] += 1
-        for rule, findings, _ in hits:
+        for rule, matches, _ in hits:
             found = noise.setdefault(rule, Noise(rule))
             found.events += 1
-            found.conditions.update({f.condition for f in findings} - {*negated_names(rule.logic)})
+            found.conditions.update({f.condition for f in matches} - {*negated_names(rule.logic)})
             found.event_types.add(event.type)
             if event.type == "mcp_exchange":
-                found.event_types |= {_TYPE_OF_FIELD.get(f.field, event.type) for f in findings}
+                found.event_types |= {_TYPE_OF_FIELD.get(f.field, event.type) for f in matches}
     noisy = {rule: found for rule, found in noise.items() if found.events >= min_hits}
     return Survey(
         events=combinations.total(),

@@ -5,13 +5,15 @@ from __future__ import annotations
 from typing import Any
 
 from agentweir.base.yaml_files import KeyPath
+from agentweir.detect.methods import section_names
 from agentweir.events.model import MAIN_FIELD
-from agentweir.rules.atr import NUMBER_OPERATORS, TEXT_OPERATORS
+from agentweir.rules.atr import NUMBER_OPERATORS, SOURCE_TYPES, TEXT_OPERATORS
 from agentweir.rules.mappings import FRAMEWORKS
 from agentweir.rules.model import SEVERITIES
 
 FIELDS = sorted({*MAIN_FIELD.values(), "tool_name", "tool_description"})
 
+_SECTIONS = " ".join(["signature", *section_names()])
 _CONDITION = "detection.conditions.*"
 _CASE_KEYS = "input events expected description tool_call metadata metrics " + " ".join(FIELDS)
 _KEYS = {
@@ -22,8 +24,7 @@ _KEYS = {
     "compliance": " ".join(FRAMEWORKS),
     "tags": "category subcategory confidence scan_target suppress_in_code_blocks",
     "agent_source": "type framework provider",
-    "detection": "method conditions condition false_positives semantic "
-    "trace behavioral signature tool_change",
+    "detection": f"method conditions condition false_positives semantic {_SECTIONS}",
     _CONDITION: "field operator value description language patterns match_type case_sensitive "
     "metric threshold window ordered within steps",
     "response": "actions message_template auto_response_threshold",
@@ -37,9 +38,8 @@ _VALUES = {
     "severity": " ".join(SEVERITIES),
     "status": "draft experimental stable deprecated",
     "maturity": "draft experimental test stable deprecated",
-    "detection.method": "pattern semantic signature behavioral trace tool_change",
-    "agent_source.type": "llm_io tool_call mcp_exchange agent_behavior multi_agent_comm "
-    "context_window memory_access skill_lifecycle skill_permission skill_chain agent_trace",
+    "detection.method": f"pattern semantic {_SECTIONS}",
+    "agent_source.type": " ".join(SOURCE_TYPES),
 }
 
 

@@ -5,9 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import cache
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    create_model,
+    model_validator,
+)
 
 from agentweir.patterns.model import Pattern
 from agentweir.rules.logic import Expression, Operation, parse_logic
@@ -19,11 +28,18 @@ from agentweir.rules.model import (
     SignatureCondition,
     TextCondition,
 )
+from agentweir.rules.sections import SECTIONS, MethodSection
 from agentweir.rules.signatures import INDICATOR_TYPES, canonical
-from agentweir.rules.stateful import Behavior, Correlation, ToolChange, Trace
+from agentweir.rules.stateful import Correlation
 
 TEXT_OPERATORS = ("regex", "contains", "exact", "starts_with")
 NUMBER_OPERATORS = ("gt", "gte", "lt", "lte", "eq", "deviation_from_baseline")
+
+SOURCE_TYPES = (
+    *("llm_io", "tool_call", "mcp_exchange", "agent_behavior", "multi_agent_comm"),
+    *("context_window", "memory_access", "skill_lifecycle", "skill_permission", "skill_chain"),
+    "agent_trace",
+)
 
 _SPECIAL = re.compile(r"[.*+?^${}()|\[\]\\]")
 # With named conditions, ATR's engine skips code blocks for these without being asked.
@@ -53,7 +69,7 @@ Severity = Annotated[
 
 
 class _Part(BaseModel):
-    model_config = ConfigDict(coerce_numbers_to_str=True)
+    model_config = ConfigDict(coerce_numbers_to_str=True, defer_build=True)
 
     @model_validator(mode="before")
     @classmethod
@@ -95,9 +111,6 @@ class DetectionDocument(_Part):
     condition: str = "any"
     semantic: dict[str, Any] = {}
     signature: SignatureDocument | None = None
-    behavioral: Behavior | None = None
-    trace: Trace | None = None
-    tool_change: ToolChange = ToolChange()
 
     @model_validator(mode="before")
     @classmethod
@@ -151,6 +164,14 @@ class _CannotRunError(Exception):
     pass
 
 
+@cache
+def _rule_document(*sections: tuple[str, type[MethodSection]]) -> type[RuleDocument]:
+    """``RuleDocument``, with a key under ``detection`` for each method's section."""
+    keys: dict[str, Any] = {method: (section | None, None) for method, section in sections}
+    detection = create_model("DetectionDocument", __base__=DetectionDocument, **keys)
+    return create_model("RuleDocument", __base__=RuleDocument, detection=(detection, ...))
+
+
 def build_rule(definition: Mapping[str, Any], origin: str, path: str, document: int) -> Rule:
     """Raises pydantic's ValidationError for a document that is not shaped like a rule."""
     place: dict[str, Any] = {"origin": origin, "path": path, "document": document}
@@ -159,12 +180,13 @@ def build_rule(definition: Mapping[str, Any], origin: str, path: str, document: 
         return replace(
             _outline(chain.correlation, chain.response, definition, place),
             method="correlation",
+            logic="correlation",
             mappings=mappings_of(definition["correlation"]),
-            stateful=Correlation(
+            section=Correlation(
                 source_rules=chain.source_rules, correlation_logic=chain.correlation_logic
             ),
         )
-    written = RuleDocument.model_validate(definition)
+    written = _rule_document(*SECTIONS.items()).model_validate(definition)
     tags = written.tags
     reads_like_documentation = (
         isinstance(definition["detection"].get("conditions"), dict)
@@ -215,21 +237,30 @@ def _outline(
 
 def _behaviour(detection: DetectionDocument) -> dict[str, Any]:
     """The fields of a rule that its method decides."""
-    method = detection.method
-    if method not in ("signature", "behavioral", "trace", "tool_change"):
-        conditions, logic = _detection(detection)
-        return {"conditions": conditions, "logic": logic}
-    part = getattr(detection, method)
-    if part is None:
-        raise _CannotRunError(f"the {method} method needs detection.{method}")
-    if method == "trace" and detection.condition.lower() not in ("any", "or", "any of *"):
-        raise _CannotRunError("detection.condition: trace primitives can only be joined by `any`")
-    if not isinstance(part, SignatureDocument):
+    if detection.method in SECTIONS:
         # Its `conditions` are placeholders for engines that lack the method.
-        return {"stateful": part}
+        return {"section": _section(detection), "logic": detection.method}
+    conditions, logic = (_signature if detection.method == "signature" else _detection)(detection)
+    return {"conditions": conditions, "logic": logic}
+
+
+def _section(detection: DetectionDocument) -> MethodSection:
+    method = detection.method
+    try:
+        # A section whose keys all have defaults may be left out.
+        section: MethodSection = getattr(detection, method) or SECTIONS[method]()
+    except ValidationError:
+        raise _CannotRunError(f"the {method} method needs detection.{method}") from None
+    if refusal := section.refusal_of(detection.condition):
+        raise _CannotRunError(f"detection.condition: {refusal}")
+    return section
+
+
+def _signature(detection: DetectionDocument) -> tuple[tuple[Condition, ...], Expression]:
+    if (part := detection.signature) is None:
+        raise _CannotRunError("the signature method needs detection.signature")
     indicators = tuple(_indicator(str(n), written) for n, written in enumerate(part.indicators))
-    names = [indicator.name for indicator in indicators]
-    return {"conditions": indicators, "logic": parse_logic(part.match_logic, names)}
+    return indicators, parse_logic(part.match_logic, [indicator.name for indicator in indicators])
 
 
 def _indicator(name: str, written: IndicatorDocument) -> SignatureCondition:

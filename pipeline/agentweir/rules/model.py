@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from agentweir.base.errors import AgentweirError, Problem
 from agentweir.patterns.model import Pattern
 from agentweir.rules.logic import Expression
-from agentweir.rules.stateful import Stateful
+from agentweir.rules.sections import MethodSection, StatefulSection
 
 SEVERITIES = ("informational", "low", "medium", "high", "critical")
 COMPARISONS: dict[str, Callable[[float, float], bool]] = {
@@ -98,8 +98,8 @@ class Rule:
     """Which YAML document of the file it is."""
     definition: Mapping[str, Any]
     """The rule as written, as JSON values."""
-    stateful: Stateful | None = None
-    """For a rule that spans events, what it says instead of conditions."""
+    section: MethodSection | None = None
+    """What it says to its method, if that does not work with conditions."""
     cannot_run: str = ""
     """Why this engine cannot evaluate it."""
     switched_off: str = ""
@@ -118,6 +118,11 @@ class Rule:
         """That part of the definition. A correlation rule has none."""
         detection: Mapping[str, Any] = self.definition.get("detection") or {}
         return detection
+
+    @property
+    def stateful(self) -> StatefulSection | None:
+        """Its section, if the rule spans events."""
+        return self.section if isinstance(self.section, StatefulSection) else None
 
     @property
     def runs(self) -> bool:

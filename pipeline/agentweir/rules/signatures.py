@@ -1,4 +1,4 @@
-"""Signature rules: a field's digest or value equals a known indicator."""
+"""The kinds of indicator that a signature rule can name, and their canonical forms."""
 
 from __future__ import annotations
 

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from agentweir.base.times import parse_duration
+from agentweir.rules.sections import StatefulSection, section_of
 from agentweir.rules.shapes import Shape, Shapes
 
 LARGEST_COUNT = 10_000
@@ -35,7 +36,8 @@ class Baseline(_Spec):
         return self
 
 
-class Behavior(_Spec):
+@section_of("behavioral")
+class Behavior(StatefulSection):
     metric: str
     aggregation: Literal["count", "sum", "avg", "max", "distinct_count", "rate"]
     window: Duration
@@ -93,7 +95,8 @@ class Invariant(_Spec):
     description: str = ""
 
 
-class Trace(_Spec):
+@section_of("trace")
+class Trace(StatefulSection):
     ingest_format: Literal["openinference", "otel_gen_ai"] = "openinference"
     forbid: list[Forbid] = []
     require: list[Require] = []
@@ -104,6 +107,10 @@ class Trace(_Spec):
         if not (self.forbid or self.require or self.invariant):
             raise ValueError("give forbid, require or invariant")
         return self
+
+    def refusal_of(self, condition: str) -> str:
+        is_any = condition.lower() in ("any", "or", "any of *")
+        return "" if is_any else "trace primitives can only be joined by `any`"
 
     def orders(self) -> Iterator[tuple[str, Shape, Shapes | None]]:
         """The name, target and predecessors of each primitive that is about order."""
@@ -183,7 +190,9 @@ class Logic(_Spec):
     window: Window = Window()
 
 
-class Correlation(_Spec):
+class Correlation(StatefulSection):
+    """A chain of steps. Unlike the other sections, it stands at the top of its document."""
+
     source_rules: list[Step] = Field(min_length=1, max_length=20)
     correlation_logic: Logic
 
@@ -210,13 +219,8 @@ class Correlation(_Spec):
         return (step.event for step in self.source_rules if step.event)
 
 
-class ToolChange(_Spec):
+@section_of("tool_change")
+class ToolChange(StatefulSection):
     """agentweir's own method: a tool of a known MCP server has a definition not seen before."""
 
     remember: Duration = 90 * 86_400
-
-    def shapes(self) -> Iterator[Shape]:
-        return iter(())
-
-
-Stateful = Behavior | Trace | Correlation | ToolChange

@@ -142,8 +142,8 @@ def reference(condition: Condition) -> str:
 
 def fingerprint(rule: Rule) -> str:
     logic = str(rule.detection.get("condition"))
-    across = [rule.stateful.model_dump_json(exclude_defaults=True)] if rule.stateful else []
-    return _fingerprint([rule.source_type, logic, *map(reference, rule.conditions), *across])
+    section = [rule.section.model_dump_json(exclude_defaults=True)] if rule.section else []
+    return _fingerprint([rule.source_type, logic, *map(reference, rule.conditions), *section])
 
 
 def _fingerprint(parts: Iterable[str]) -> str:

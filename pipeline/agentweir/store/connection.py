@@ -7,7 +7,6 @@ import importlib.util
 import logging
 import os
 import random
-import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any, TypeVar
@@ -17,6 +16,7 @@ import orjson
 from clickhouse_connect.driver.client import Client
 from clickhouse_connect.driver.exceptions import ProgrammingError
 
+from agentweir.base.retry import Retry
 from agentweir.base.text import well_formed
 from agentweir.store.errors import ReplicaBusyError, StoreError, store_errors
 from agentweir.store.location import Folder, Server, StoreLocation
@@ -27,7 +27,9 @@ T = TypeVar("T")
 
 _CONNECT_SECONDS = 5
 _SILENCE_SECONDS = 120
-_QUORUM_ATTEMPTS = 100
+_WHILE_REPLICAS_ARE_BUSY = Retry(
+    ReplicaBusyError, attempts=101, wait=lambda _: random.uniform(0.01, 0.2)
+)
 _WRITER_SETTINGS = {
     # An insert must be on disk when it returns, and batches are ours to make.
     "async_insert": 0,
@@ -126,12 +128,12 @@ class Connection:
 
     def _in_turn(self, request: Callable[[], T]) -> T:
         """Replicas refuse, rather than queue, a request that meets another writer's insert."""
-        for _ in range(_QUORUM_ATTEMPTS):
-            with suppress(ReplicaBusyError), store_errors(self._place):
+
+        def attempt() -> T:
+            with store_errors(self._place):
                 return request()
-            time.sleep(random.uniform(0.01, 0.2))
-        with store_errors(self._place):
-            return request()
+
+        return _WHILE_REPLICAS_ARE_BUSY.call(attempt)
 
     def close(self) -> None:
         self._client.close()

@@ -12,9 +12,11 @@ import faust
 from faust.types import AgentT, ChannelT, StreamT
 
 from agentweir.base.errors import AgentweirError
-from agentweir.detect.scanner import Scanner, Tally
-from agentweir.events.model import Outcome
-from agentweir.worker.batch import Batch, DeadLetter
+from agentweir.detect.batches import SMALL_BATCH_BYTES, batches
+from agentweir.detect.scanner import Scanner
+from agentweir.detect.tally import Tally
+from agentweir.worker.batch import Batch
+from agentweir.worker.telemetry.fault_log import log_faults
 
 log = logging.getLogger(__name__)
 
@@ -82,8 +84,8 @@ class Pipeline:
         await self._wait_for(lambda: False)
 
     def _agent(self, name: str, channel: ChannelT[Batch], step: BatchHandler) -> AgentT[Batch]:
-        async def process(batches: StreamT[Batch]) -> None:
-            async for batch in batches:
+        async def process(stream: StreamT[Batch]) -> None:
+            async for batch in stream:
                 if self._error:
                     continue
                 # After an error or a cancellation, Faust would restart the agent on the next
@@ -103,21 +105,18 @@ class Pipeline:
         return self._app.agent(channel, name=name)(process)
 
     async def _detect(self, batch: Batch) -> None:
-        scan, count, now = self._scanner.scan, batch.counts.add, time.monotonic
         batch.counts.begin()
-        slice_end = now() + _TIME_SLICE_SECONDS
-        for record in batch.records:
-            result = scan(record)
-            count(record, result)
-            if result.hits:
-                batch.hits += result.hits
-                batch.records_with_hits[record.source] = record
-            batch.facts += result.facts
-            if result.outcome is Outcome.BROKEN:
-                batch.dead_letters.append(DeadLetter(record, result.reason))
-            if now() > slice_end:
+        slice_end = time.monotonic() + _TIME_SLICE_SECONDS
+        scanner = self._scanner
+        for records in batches(batch.records, SMALL_BATCH_BYTES):
+            for record, result in zip(records, scanner.scan_batch(records), strict=True):
+                batch.add_result(record, result)
+                if result.faults:
+                    log_faults(record.source, result.faults)
+                    self.tally.faults.update(fault.stage for fault in result.faults)
+            if time.monotonic() > slice_end:
                 await asyncio.sleep(0)  # Heartbeats, commits and signals share this thread.
-                slice_end = now() + _TIME_SLICE_SECONDS
+                slice_end = time.monotonic() + _TIME_SLICE_SECONDS
         batch.records = []
         batch.counts.add_to(self.tally)
         for hit in batch.hits:

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 
 from agentweir.alerts.model import Alert
 from agentweir.detect.across_events.model import Fact
-from agentweir.events.model import Record
+from agentweir.detect.result import ScanResult
+from agentweir.events.model import Outcome, Record
 from agentweir.worker.counts import TrafficCounts
 
 Offsets = dict[tuple[str, int], int]
@@ -41,3 +42,12 @@ class Batch:
     """By source, in case the store refuses a hit."""
     dead_letters: list[DeadLetter] = field(default_factory=list)
     facts: list[Fact] = field(default_factory=list)
+
+    def add_result(self, record: Record, result: ScanResult) -> None:
+        self.counts.add(record, result)
+        if result.hits:
+            self.hits += result.hits
+            self.records_with_hits[record.source] = record
+        self.facts += result.facts
+        if result.outcome is Outcome.BROKEN:
+            self.dead_letters.append(DeadLetter(record, result.reason))

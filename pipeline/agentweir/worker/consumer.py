@@ -13,14 +13,13 @@ import time
 from collections.abc import Awaitable, Callable, Collection
 
 from aiokafka import (
-    AIOKafkaConsumer,
     ConsumerRebalanceListener,
     ConsumerRecord,
     TopicPartition,
     errors,
 )
 
-from agentweir.kafka.clients import client_options
+from agentweir.kafka.clients import new_consumer
 from agentweir.kafka.fetching import Fetcher
 from agentweir.kafka.records import FULL_BATCH_BYTES, FULL_BATCH_RECORDS, as_records
 from agentweir.settings import Settings
@@ -36,7 +35,6 @@ BATCH_INTERVAL_SECONDS = 0.2
 _IDLE_POLL_MS = 1_000
 _ANSWER_SECONDS = 5
 _POSITION_SECONDS = 0.05
-_NEVER_MS = 2**31 - 1
 
 
 class BatchConsumer(ConsumerRebalanceListener):  # type: ignore[misc]
@@ -58,20 +56,14 @@ class BatchConsumer(ConsumerRebalanceListener):  # type: ignore[misc]
         self._filling = Batch()
         self._filled_bytes = 0
         self._next_batch_at = 0.0
-        self._kafka = AIOKafkaConsumer(
-            **client_options(settings),
-            group_id=settings.group,
-            enable_auto_commit=False,
+        self._kafka = new_consumer(
+            settings,
+            settings.group,
             auto_offset_reset="none",
-            isolation_level="read_committed",
             # The broker gathers a trickle, which saves a request for every few records.
             fetch_min_bytes=64 << 10,
             fetch_max_wait_ms=100,
             fetch_max_bytes=4 * FULL_BATCH_BYTES,
-            heartbeat_interval_ms=1_000,
-            session_timeout_ms=20_000,
-            # Reading stops while the store is away. Another worker would do no better.
-            max_poll_interval_ms=_NEVER_MS,
         )
         self._fetcher = Fetcher(self._kafka, self._note_loss)
 

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
 
-from agentweir.detect.scanner import ScanResult, Tally
+from agentweir.detect.result import ScanResult
 from agentweir.detect.suppression import Suppressed
+from agentweir.detect.tally import Tally
 from agentweir.events.model import Outcome, Record
 from agentweir.store.traffic import LOST, TrafficRow
 

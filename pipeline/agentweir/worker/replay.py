@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 
 from agentweir.alerts.model import Alert
-from agentweir.detect.scanner import Scanner, ScanRun, Tally
+from agentweir.detect.batches import scan_all
+from agentweir.detect.run import ScanRun
+from agentweir.detect.scanner import Scanner
+from agentweir.detect.tally import Tally
 from agentweir.events.model import Outcome, Record
 from agentweir.kafka import history
 from agentweir.settings import Settings
 from agentweir.store import Store
-from agentweir.worker import dead_letters
+from agentweir.worker.sinks import dead_letters
 
 OnProblem = Callable[[str, str], None]
 """Takes a record's source, and what went wrong with it."""
@@ -26,18 +28,17 @@ _HITS_PER_INSERT = 5_000
 class Replayed:
     tally: Tally = field(default_factory=Tally)
     new_hits: int = 0
-    losses: Counter[str] = field(default_factory=Counter)
 
 
 def replay(
     records: Iterable[Record], scanner: Scanner, store: Store, report: OnProblem, *, is_whole: bool
 ) -> Replayed:
-    """Reports each record that is still broken, and each hit that the store refuses.
+    """Scans and stores, and reports each record that is broken and each hit that is refused.
 
     Only if the records are the whole of their time can a span be said to be missing.
     """
     run = ScanRun(scanner)
-    replayed = Replayed(losses=run.losses)
+    replayed = Replayed()
     hits: list[Alert] = []
 
     def store_hits() -> None:
@@ -48,18 +49,20 @@ def replay(
         hits.clear()
 
     store.add_ruleset(scanner.rules)
-    for record in records:
-        result = run.scan(record)
+    for record, result in scan_all(scanner, records):
+        run.complete(result)
         replayed.tally.add(record, result)
         if result.outcome is Outcome.BROKEN:
-            report(record.source, f"broken: {result.reason}")
+            tracebacks = (fault.traceback for fault in result.faults)
+            report(record.source, " ".join([f"broken: {result.reason}", *tracebacks]).strip())
         hits += result.hits
         if len(hits) >= _HITS_PER_INSERT:
             store_hits()
-    if is_whole:
-        found = run.finish()
-        replayed.tally.add_hits(found.hits, found.suppressed)
-        hits += found.hits
+    found = run.finish(is_whole=is_whole)
+    replayed.tally.add_state_result(found)
+    for fault in found.faults:
+        report("rules that span events", f"{fault} {fault.traceback}".strip())
+    hits += found.hits
     store_hits()
     return replayed
 
@@ -67,7 +70,7 @@ def replay(
 def originals_of_dead_letters(
     settings: Settings, since: datetime, until: datetime | None, report: OnProblem
 ) -> Iterator[Record]:
-    """Each as the worker first saw it, so that its alerts get the same ids."""
+    """The dead letters' records as the worker first saw them, so that alerts get the same ids."""
     letters = settings.model_copy(update={"topics": [settings.dead_letter_topic]})
     pointers: set[history.Place] = set()
     for letter in history.read_range(letters, since, until):

@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from agentweir.alerts.model import Alert
-from agentweir.base.retry import backoff_delays
+from agentweir.base.retry import Retry
 from agentweir.base.threads import in_daemon_thread
 from agentweir.rules.model import RuleSet
 from agentweir.store import Store, StoreError, StoreUnavailableError
@@ -64,21 +64,17 @@ class StoreWriter:
 
     async def _write(self, write: Callable[[], T], outlasted: type[StoreError]) -> T:
         """Returns once the rows are durable, however long ``outlasted`` errors go on."""
-        delays = backoff_delays()
+
+        def note(error: StoreError, seconds: float) -> None:
+            self._failures[write] = str(error)
+            level = logging.WARNING if isinstance(error, StoreUnavailableError) else logging.ERROR
+            log.log(level, "%s; trying again in %.1f s", str(error).rstrip("."), seconds)
+
         try:
-            while True:
-                try:
-                    result = await self._call(write)
-                except outlasted as error:
-                    self._failures[write], delay = str(error), next(delays)
-                    may_pass = isinstance(error, StoreUnavailableError)
-                    level = logging.WARNING if may_pass else logging.ERROR
-                    log.log(level, "%s; trying again in %.1f s", str(error).rstrip("."), delay)
-                    await asyncio.sleep(delay)
-                else:
-                    if write in self._failures:
-                        log.info("the store is back")
-                    return result
+            result = await Retry(outlasted, on_retry=note).call_async(lambda: self._call(write))
+            if write in self._failures:
+                log.info("the store is back")
+            return result
         finally:
             self._failures.pop(write, None)
 

@@ -15,7 +15,7 @@ import time
 from collections.abc import Callable
 
 from agentweir.base.errors import AgentweirError
-from agentweir.base.retry import backoff_delays
+from agentweir.base.retry import backoff_seconds
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +34,7 @@ class _Child:
         self.failures = 0
         self._number = number
         self._work = work
-        self._delays = backoff_delays()
+        self._restarts = 0
         self._start()
 
     def _start(self) -> None:
@@ -59,8 +59,9 @@ class _Child:
             self._lifeline.close()
             self.failures = self.failures + 1 if status > 0 else 0
             if now - self._started_at > _SETTLED_SECONDS:
-                self._delays = backoff_delays()
-            delay = next(self._delays)
+                self._restarts = 0
+            self._restarts += 1
+            delay = backoff_seconds(self._restarts)
             self._restart_at = now + delay
             ending = f"signal {-status}" if status < 0 else f"status {status}"
             message = "worker %d ended with %s; starting another in %.1f s"

@@ -1,4 +1,4 @@
-"""Joins the consumer, the Faust agents and the outputs, and runs them until told to stop."""
+"""Joins the consumer, the Faust agents and the sinks, and runs them until told to stop."""
 
 from __future__ import annotations
 
@@ -9,7 +9,6 @@ import os
 import signal
 import threading
 from collections.abc import Coroutine
-from functools import partial
 
 from agentweir.detect.scanner import Scanner
 from agentweir.events.reader import RecordReader
@@ -18,14 +17,10 @@ from agentweir.notify.service import Notifier
 from agentweir.settings import Settings
 from agentweir.store import Store
 from agentweir.worker.agents import Pipeline
-from agentweir.worker.alert_outlet import AlertOutlet
-from agentweir.worker.alert_topic import AlertTopic
 from agentweir.worker.consumer import BatchConsumer
-from agentweir.worker.dead_letters import DeadLetterTopic
 from agentweir.worker.delivery import Delivery
 from agentweir.worker.reload.reloader import Reloader
-from agentweir.worker.state.service import StateTables
-from agentweir.worker.state.topics import facts_topic
+from agentweir.worker.sinks import build_sinks
 from agentweir.worker.store_writer import SILENCE_SECONDS, StoreWriter
 from agentweir.worker.telemetry.endpoint import serving
 from agentweir.worker.telemetry.health import Health
@@ -55,23 +50,12 @@ class Worker:
         self._reloader = reloader
         self._writer = writer
         self._check_seconds = min(_CHECK_SECONDS, settings.stall_seconds / 4)
-        self._dead_letters = DeadLetterTopic(settings)
         self._consumer = BatchConsumer(settings, health, metrics, self._drain_before_revoke)
-        self._alert_topic = AlertTopic(settings)
-        outlet = AlertOutlet(writer, self._alert_topic, metrics)
-        report = partial(outlet.send_findings, facts_topic(settings))
-        self._tables = StateTables(settings, scanner.engine, report)
+        self._sinks, self._tables = build_sinks(settings, scanner.engine, writer, metrics)
         health.state_idle_seconds = self._tables.idle_seconds
         metrics.state_groups.set_function(self._tables.count_groups)
         metrics.state_delay.set_function(self._tables.delay_seconds)
-        delivery = Delivery(
-            store_alerts=outlet.send,
-            send_facts=self._tables.send,
-            send_dead_letters=self._dead_letters.send,
-            store_traffic=self._writer.add_traffic,
-            commit=self._consumer.commit,
-            metrics=metrics,
-        )
+        delivery = Delivery(self._sinks, self._consumer.commit, metrics.latency)
         self._pipeline = Pipeline(scanner, delivery.deliver, metrics.tally)
 
     async def run(self, stop: asyncio.Event) -> None:
@@ -98,8 +82,8 @@ class Worker:
         self._pipeline.swap(scanner)
 
     async def _consume(self) -> None:
-        await self._dead_letters.start()
-        await self._alert_topic.start()
+        for sink in self._sinks:
+            await sink.start()
         await self._consumer.start()
         watching = self._consumer.watch(self._check_seconds)
         await _until_one_ends(self._read(), watching, self._tables.run())
@@ -129,8 +113,8 @@ class Worker:
         try:
             async with asyncio.timeout(_DISCONNECT_SECONDS):
                 # With the broker away, aiokafka lets errors out of its own background tasks.
-                clients = (self._consumer, self._tables, self._dead_letters, self._alert_topic)
-                await asyncio.gather(*(each.stop() for each in clients), return_exceptions=True)
+                stops = (self._consumer.stop(), *(sink.stop() for sink in self._sinks))
+                await asyncio.gather(*stops, return_exceptions=True)
         except TimeoutError:
             log.warning("Kafka did not confirm that this worker has left the group")
 

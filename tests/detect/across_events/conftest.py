@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from agentweir.detect.scanner import Scanner, ScanRun
+from agentweir.detect.run import ScanRun
+from agentweir.detect.scanner import Scanner
 from agentweir.events.model import Record
 from agentweir.repository.loader import load_rules
 from samples import write_repository

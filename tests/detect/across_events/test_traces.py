@@ -4,7 +4,7 @@ from itertools import permutations
 import pytest
 from stateful_rules import START, with_method
 
-from agentweir.detect.across_events.engine import StateResult
+from agentweir.detect.result import StateResult
 from agentweir.events.model import Record
 
 RISKY = {"span.kind": "TOOL", "attributes": {"risk": {"in": ["high"]}}}

@@ -6,9 +6,9 @@ import pytest
 from stateful_rules import START, behavioural, calls, event
 
 from agentweir.detect.across_events import memory
-from agentweir.detect.across_events.engine import StateResult
 from agentweir.detect.across_events.model import Fact
-from agentweir.detect.scanner import ScanRun
+from agentweir.detect.result import StateResult
+from agentweir.detect.run import ScanRun
 from agentweir.events.model import Record
 
 

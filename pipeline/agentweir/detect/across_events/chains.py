@@ -4,40 +4,116 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
+from typing import Any
 
-from agentweir.detect.across_events.model import Fact, Firing, GroupState, StepResult
-from agentweir.detect.across_events.windows import LATENESS_SECONDS
-from agentweir.rules.stateful import Correlation
+from agentweir.detect.across_events.method import Observation, StatefulMethod
+from agentweir.detect.across_events.model import (
+    LATENESS_SECONDS,
+    Fact,
+    Firing,
+    GroupState,
+    StepResult,
+    Trigger,
+)
+from agentweir.detect.across_events.shape_matcher import counts_once, may_match_plain
+from agentweir.detect.enrichment import label
+from agentweir.events.attributes import attribute
+from agentweir.events.json_values import as_text, items_of
+from agentweir.events.model import Event
+from agentweir.rules.model import matches_any
+from agentweir.rules.shapes import Shape
+from agentweir.rules.stateful import Correlation, Step
 
 _POSITION = re.compile(r"[:/](\d+)(?:#(\d+))?$")
 _STEPS_AT_MOST = 50
 """Of each alias, beyond those that the rule needs."""
 _USED_AT_MOST = 2_000
+_UPSTREAM_KEPT = 20
+_LONGEST_SECONDS = 90 * 86_400
 
 
-def advance(spec: Correlation, state: GroupState, facts: Sequence[Fact], out: StepResult) -> None:
-    """An event serves in one chain only, so one injection does not alert on every later call."""
-    steps = [*map(Fact.from_json, state.get("steps", ()))]
-    used, needed = state.get("used", []), Counter(spec.aliases)
-    for fact in facts:
-        if fact.id in used or any((s.id, s.role) == (fact.id, fact.role) for s in steps):
-            continue
-        out.late += fact.time <= state.get("floor", 0)
-        steps = sorted([*steps, fact], key=lambda step: (step.time, step.id))
-        if chain := _chain(spec, steps, needed):
-            out.firings.append(_firing(chain))
-            taken = {step.id for step in chain}
-            state["used"] = used = [*used, *sorted(taken)][-_USED_AT_MOST:]
-            steps = [step for step in steps if step.id not in taken]
-        alike = [step for step in steps if step.role == fact.role]
-        if len(alike) > needed[fact.role] + _STEPS_AT_MOST:
-            horizon = fact.time - spec.correlation_logic.window.seconds - LATENESS_SECONDS
-            out.evicted += alike[0].time >= horizon
-            state["floor"] = alike[0].time
-            steps.remove(alike[0])
-    state["steps"] = steps
+class ChainMethod(StatefulMethod[Correlation]):
+    name = "correlation"
+    state_kind = "Correlation"
+
+    @property
+    def lifetime_seconds(self) -> float:
+        window = self.section.correlation_logic.window
+        return min(window.seconds, _LONGEST_SECONDS) + LATENESS_SECONDS
+
+    def reads_plain(self, event_type: str) -> bool:
+        return may_match_plain(self.section.shapes(), event_type)
+
+    def observe(self, event: Event, alerts: Sequence[Trigger], place: int) -> Iterator[Observation]:
+        for step in self.section.source_rules:
+            chosen = [alert for alert in alerts if _selects(step, alert)] if alerts else []
+            if chosen or (step.event and self._is_step(step.event, event)):
+                group_by = [_join_value(event, key) for key in _join_keys(self.section)]
+                if None not in group_by:
+                    yield Observation(group_by, step.alias, _step_value(event, chosen, place))
+
+    def _is_step(self, shape: Shape, event: Event) -> bool:
+        return counts_once(event) and self.context.shapes.matches(shape, event)
+
+    def accepts(self, fact: Fact) -> bool:
+        return isinstance(fact.value, dict) and "alerts" in fact.value
+
+    def advance(self, state: GroupState, facts: Sequence[Fact], out: StepResult) -> None:
+        """Uses an event in one chain only, so one injection does not alert on each later call."""
+        spec = self.section
+        steps = [*map(Fact.from_json, state.get("steps", ()))]
+        used, needed = state.get("used", []), Counter(spec.aliases)
+        for fact in facts:
+            if fact.id in used or any((s.id, s.role) == (fact.id, fact.role) for s in steps):
+                continue
+            out.late += fact.time <= state.get("floor", 0)
+            steps = sorted([*steps, fact], key=lambda step: (step.time, step.id))
+            if chain := _chain(spec, steps, needed):
+                out.firings.append(_firing(chain))
+                taken = {step.id for step in chain}
+                state["used"] = used = [*used, *sorted(taken)][-_USED_AT_MOST:]
+                steps = [step for step in steps if step.id not in taken]
+            alike = [step for step in steps if step.role == fact.role]
+            if len(alike) > needed[fact.role] + _STEPS_AT_MOST:
+                horizon = fact.time - spec.correlation_logic.window.seconds - LATENESS_SECONDS
+                out.evicted += alike[0].time >= horizon
+                state["floor"] = alike[0].time
+                steps.remove(alike[0])
+        state["steps"] = steps
+
+
+def _step_value(event: Event, alerts: Sequence[Trigger], place: int) -> dict[str, Any]:
+    upstream = attribute(event, "evidence.upstream_chain") or attribute(event, "upstream_chain")
+    return {
+        "place": place,
+        "rule_id": alerts[0].rule_id if alerts else "",
+        "alerts": [alert.alert_id for alert in alerts],
+        "upstream": [label(as_text(name)) for _, name in items_of(upstream)[-_UPSTREAM_KEPT:]],
+    }
+
+
+def _selects(step: Step, alert: Trigger) -> bool:
+    return step.names(alert.rule_id, alert.category) and matches_any(alert.field, step.field)
+
+
+def _join_keys(spec: Correlation) -> list[str]:
+    logic = spec.correlation_logic
+    # These two are what the window and the links are about, so they cannot also be equal.
+    spanned = ["session.id"] if logic.window.type == "session_chain" else []
+    keys = [k for k in logic.join_keys if k not in spanned and "upstream_chain" not in k]
+    return keys + ([logic.value_overlap_field] if logic.type == "value_overlap" else [])
+
+
+def _join_value(event: Event, key: str) -> Any:
+    """For ``list[*].name``, the list's first entry: the root that a whole chain shares."""
+    path, star, inner = key.partition("[*]")
+    value = attribute(event, path)
+    if star and (entries := items_of(value)):
+        value = entries[0][1]
+        return value.get(inner[1:]) if inner and isinstance(value, dict) else value
+    return value
 
 
 def _chain(spec: Correlation, steps: list[Fact], needed: Counter[str]) -> list[Fact]:

@@ -7,8 +7,9 @@ from collections.abc import Iterable
 
 import orjson
 
-from agentweir.detect.across_events.engine import StateEngine, StateResult
+from agentweir.detect.across_events.engine import StateEngine
 from agentweir.detect.across_events.model import Fact, GroupState
+from agentweir.detect.result import StateResult
 
 _OPEN_GROUPS = 2_000
 _PACKED_BYTES = 64 << 20

@@ -11,6 +11,19 @@ FORMAT = 1
 GroupState = dict[str, Any]
 
 
+LATENESS_SECONDS = 600
+"""How late a fact may come and still count."""
+
+
+class Trigger(NamedTuple):
+    """An alert, as a step of a correlation sees it."""
+
+    alert_id: str
+    rule_id: str
+    category: str
+    field: str
+
+
 class EventOrigin(NamedTuple):
     """What an alert says of the event behind a fact."""
 
@@ -50,6 +63,8 @@ class Fact(NamedTuple):
 
 
 class Firing(NamedTuple):
+    """A rule that spans events has fired. The engine makes the alert from this."""
+
     identity: str
     """Within its group. The same when the same facts are seen again."""
     fact: Fact

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from agentweir.base.progress import Progress
-from agentweir.events.attributes import attribute
+from agentweir.events.attributes import KIND, attribute, kind_of
 from agentweir.events.json_values import as_text
 from agentweir.events.model import Event
 from agentweir.patterns.compile_cache import load_or_compile
@@ -58,6 +58,25 @@ class ShapeMatcher:
             finds = self._finds if len(text) > _SHORT_ENOUGH_TO_REMEMBER else self._finds_in_short
             return value is not None and finds(predicate.regex, text)
         return True
+
+
+def may_match_plain(shapes: Iterable[Shape], event_type: str) -> bool:
+    """Whether an event with no attributes could match one of the shapes, by its type alone."""
+    kind = kind_of(Event(event_type, tool_name="any"))
+    tests = (shape.attributes.get(KIND) for shape in shapes)
+    return any(not test or kind in (test.among or [test.equals or kind]) for test in tests)
+
+
+def counts_once(event: Event) -> bool:
+    """Whether this is the one event that stands for something which has just happened.
+
+    A span gives several events, yet must count once. A tool's span counts through its call.
+    """
+    if event.is_history:
+        return False
+    if event.is_span:
+        return kind_of(event) != "TOOL"
+    return not event.within_span or event.type == "tool_call"
 
 
 def _is_among(value: Any, options: list[Any], event: Event) -> bool:

@@ -2,33 +2,71 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 
-from agentweir.detect.across_events.model import Fact, Firing, GroupState, StepResult
+from agentweir.alerts.evidence import keepable
+from agentweir.detect.across_events.method import Observation, StatefulMethod, digest_of
+from agentweir.detect.across_events.model import (
+    Fact,
+    Firing,
+    GroupState,
+    StepResult,
+    Trigger,
+)
+from agentweir.detect.enrichment import label
+from agentweir.events.model import Event
+from agentweir.rules.stateful import ToolChange
 
+_LONGEST_DEFINITION = 8_000
 _VERSIONS_KEPT = 16
 _LONGEST_CHANGE = 240
 _CHANGES_SHOWN = 4
 
 
-def advance(state: GroupState, facts: Sequence[Fact], out: StepResult) -> None:
-    """A version alerts once, so a rolling upgrade that alternates two does not flap."""
-    for fact in facts:
-        versions = state.setdefault("versions", [])
-        if fact.value["digest"] in versions:
-            continue
-        if versions:
-            (_, old), (_, new) = sorted(
-                [tuple(state["latest"]), (fact.time, fact.value["text"])], key=lambda v: v[0]
-            )
-            values = {"server": fact.value["server"]}
-            out.firings.append(
-                Firing(fact.value["digest"], fact, ["tool_change"], _difference(old, new), values)
-            )
-        state["versions"] = [*versions, fact.value["digest"]][-_VERSIONS_KEPT:]
-        if not versions or fact.time >= state["latest"][0]:
-            state["latest"] = [fact.time, fact.value["text"]]
+class ToolChangeMethod(StatefulMethod[ToolChange]):
+    name = "tool_change"
+    state_kind = "ToolChange"
+
+    @property
+    def lifetime_seconds(self) -> float:
+        return self.section.remember
+
+    def reads_plain(self, event_type: str) -> bool:
+        return False
+
+    def observe(self, event: Event, alerts: Sequence[Trigger], place: int) -> Iterable[Observation]:
+        if not (event.definition and event.server and event.tool_name):
+            return ()
+        value = {
+            "server": label(event.server),
+            "digest": digest_of([event.definition]),
+            "text": keepable(event.definition, _LONGEST_DEFINITION, self.context.evidence),
+        }
+        return [Observation([event.server, event.tool_name], "", value)]
+
+    def accepts(self, fact: Fact) -> bool:
+        return isinstance(fact.value, dict) and "server" in fact.value
+
+    def advance(self, state: GroupState, facts: Sequence[Fact], out: StepResult) -> None:
+        """Fires once for each new version, so an upgrade that alternates two does not flap."""
+        for fact in facts:
+            versions = state.setdefault("versions", [])
+            if fact.value["digest"] in versions:
+                continue
+            if versions:
+                (_, old), (_, new) = sorted(
+                    [tuple(state["latest"]), (fact.time, fact.value["text"])], key=lambda v: v[0]
+                )
+                values = {"server": fact.value["server"]}
+                out.firings.append(
+                    Firing(
+                        fact.value["digest"], fact, ["tool_change"], _difference(old, new), values
+                    )
+                )
+            state["versions"] = [*versions, fact.value["digest"]][-_VERSIONS_KEPT:]
+            if not versions or fact.time >= state["latest"][0]:
+                state["latest"] = [fact.time, fact.value["text"]]
 
 
 def _difference(old: str, new: str) -> str:

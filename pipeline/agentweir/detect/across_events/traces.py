@@ -2,45 +2,95 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from agentweir.detect.across_events.model import Fact, Firing, GroupState, StepResult
+from agentweir.alerts.evidence import keepable
+from agentweir.detect.across_events.method import Observation, StatefulMethod, digest_of
+from agentweir.detect.across_events.model import (
+    Fact,
+    Firing,
+    GroupState,
+    StepResult,
+    Trigger,
+)
+from agentweir.detect.enrichment import label
+from agentweir.events.attributes import KIND, attribute, kind_of
+from agentweir.events.json_values import as_text, items_of
+from agentweir.events.model import Event
 from agentweir.rules.stateful import Trace
 
 TARGET, EARLIER, VALUE = "target", "earlier", "value"
 
 _WAITING_AT_MOST = 100
+_LONGEST_VALUE = 120
+_DOMAINS = {"trace": "trace.id", "session": "session.id", "conversation": "conversation.id"}
+_SHOWN_ATTRIBUTE = re.compile(r"_span\.attributes\.([\w.]+)")
 
 
-def advance(
-    spec: Trace, state: GroupState, facts: Sequence[Fact], out: StepResult, due_at: float
-) -> None:
-    """``due_at`` is when absence may be judged, if no further span of the trace comes."""
-    unconditional = {name for name, _, earlier in spec.orders() if earlier is None}
-    for fact in facts:
-        name, _, part = fact.role.partition(" ")
-        if part == VALUE:
-            _compare(state, fact, out)
-        elif name in unconditional:
-            out.firings.append(_order_firing(name, fact, None))
-        else:
-            order = state.setdefault("orders", {}).setdefault(name, {TARGET: [], EARLIER: []})
-            if all(known[1] != fact.id for known in order[part]):
-                order[part] = sorted([*order[part], fact], key=lambda known: (known[2], known[1]))
-                _resolve(name, order, out)
-    waiting = [name for name, order in state.get("orders", {}).items() if order[TARGET]]
-    state.pop("due", None)
-    if any(name.startswith("require") for name in waiting):
-        state["due"] = due_at
+class TraceMethod(StatefulMethod[Trace]):
+    name = "trace"
+    state_kind = "Trace"
+    lifetime_seconds = 3600
 
+    def reads_plain(self, event_type: str) -> bool:
+        return False
 
-def judge_absence(state: GroupState, out: StepResult) -> None:
-    state.pop("due", None)
-    for name, order in state.get("orders", {}).items():
-        if name.startswith("require"):
-            out.firings += [_order_firing(name, Fact.from_json(f), None) for f in order[TARGET]]
-            order[TARGET] = []
+    def observe(self, event: Event, alerts: Sequence[Trigger], place: int) -> Iterator[Observation]:
+        if not (event.is_span or (event.trace_id and KIND in (event.metadata or ()))):
+            return
+        for name, target, earlier in self.section.orders() if event.trace_id else ():
+            for part, shapes in ((TARGET, [target]), (EARLIER, earlier or [])):
+                if any(self.context.shapes.matches(shape, event) for shape in shapes):
+                    yield Observation([event.trace_id], f"{name} {part}", self._described(event))
+        for index, invariant in enumerate(self.section.invariant):
+            domain = attribute(event, _DOMAINS.get(invariant.across, invariant.across))
+            value = attribute(event, invariant.attribute)
+            if domain is not None and value is not None:
+                said = {"attribute": invariant.attribute, "digest": digest_of([value])}
+                # Each agent adds itself to a chain that is a list, so its root names it.
+                root = [*items_of(domain), ("", "")][0][1]
+                group_by = [invariant.attribute, invariant.across, root]
+                role = f"invariant.{index} {VALUE}"
+                yield Observation(group_by, role, self._described(event) | said)
+
+    def _described(self, event: Event) -> dict[str, Any]:
+        """The span's kind, and those of its attributes that the rule's message shows."""
+        shown = {
+            name: keepable(as_text(attribute(event, name)), _LONGEST_VALUE, self.context.evidence)
+            for name in _SHOWN_ATTRIBUTE.findall(self.rule.message_template)
+        }
+        return {"kind": label(kind_of(event)), "attributes": shown}
+
+    def accepts(self, fact: Fact) -> bool:
+        return isinstance(fact.value, dict) and "kind" in fact.value
+
+    def advance(self, state: GroupState, facts: Sequence[Fact], out: StepResult) -> None:
+        unconditional = {name for name, _, earlier in self.section.orders() if earlier is None}
+        for fact in facts:
+            name, _, part = fact.role.partition(" ")
+            if part == VALUE:
+                _compare(state, fact, out)
+            elif name in unconditional:
+                out.firings.append(_order_firing(name, fact, None))
+            else:
+                order = state.setdefault("orders", {}).setdefault(name, {TARGET: [], EARLIER: []})
+                if all(known[1] != fact.id for known in order[part]):
+                    order[part] = sorted(
+                        [*order[part], fact], key=lambda known: (known[2], known[1])
+                    )
+                    _resolve(name, order, out)
+
+    def is_waiting(self, state: GroupState) -> bool:
+        orders = state.get("orders", {}).items()
+        return any(name.startswith("require") and order[TARGET] for name, order in orders)
+
+    def settle(self, state: GroupState, out: StepResult) -> None:
+        for name, order in state.get("orders", {}).items():
+            if name.startswith("require"):
+                out.firings += [_order_firing(name, Fact.from_json(f), None) for f in order[TARGET]]
+                order[TARGET] = []
 
 
 def _resolve(name: str, order: dict[str, list[Any]], out: StepResult) -> None:

@@ -4,15 +4,25 @@ from __future__ import annotations
 
 import statistics
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
-from math import ceil, copysign, inf
+from collections.abc import Iterable, Sequence
+from math import ceil, copysign, inf, isfinite
 from typing import Any
 
-from agentweir.detect.across_events.model import Fact, Firing, GroupState, StepResult
+from agentweir.detect.across_events.method import Observation, StatefulMethod, digest_of
+from agentweir.detect.across_events.model import (
+    LATENESS_SECONDS,
+    Fact,
+    Firing,
+    GroupState,
+    StepResult,
+    Trigger,
+)
+from agentweir.detect.across_events.shape_matcher import counts_once, may_match_plain
+from agentweir.events.attributes import attribute
+from agentweir.events.json_values import as_text
+from agentweir.events.model import Event
 from agentweir.rules.model import COMPARISONS
 from agentweir.rules.stateful import Baseline, Behavior
-
-LATENESS_SECONDS = 600
 
 _ALWAYS_KEPT = 256
 _KEPT_AT_MOST = 2_000
@@ -22,25 +32,68 @@ _HISTORY_AT_LEAST = 3
 _FIRINGS_KEPT = 64
 
 
-def advance(spec: Behavior, state: GroupState, facts: Sequence[Fact], out: StepResult) -> None:
-    times, ids, values = (state.setdefault(key, []) for key in ("times", "ids", "values"))
-    known = set(ids)
-    for fact in facts:
-        if fact.id in known:
-            continue
-        if fact.time <= state.get("floor", -inf):
-            out.late += 1
-            continue
-        known.add(fact.id)
-        at = bisect_right(times, fact.time)
-        for column, item in ((times, fact.time), (ids, fact.id), (values, fact.value)):
-            column.insert(at, item)
-        if spec.baseline:
-            _note_history(spec, spec.baseline, state, fact.time)
-        if len(times) >= spec.min_events and (firing := _check(spec, state, fact, at)):
-            out.firings.append(firing)
-        if len(times) > _ALWAYS_KEPT:
-            _prune(spec, state, fact.time, out)
+class WindowMethod(StatefulMethod[Behavior]):
+    name = "behavioral"
+    needs_event_time = True
+
+    @property
+    def state_kind(self) -> str:
+        spec = self.section
+        return f"{spec.aggregation} {spec.metric} {spec.window if spec.baseline else ''}"
+
+    @property
+    def lifetime_seconds(self) -> float:
+        spec = self.section
+        history = spec.baseline.lookback if spec.baseline else 0
+        return max(spec.window, spec.cooldown or 0, history) + LATENESS_SECONDS
+
+    def reads_plain(self, event_type: str) -> bool:
+        return may_match_plain(self.section.shapes(), event_type)
+
+    def observe(self, event: Event, alerts: Sequence[Trigger], place: int) -> Iterable[Observation]:
+        spec = self.section
+        if not counts_once(event) or not self.context.shapes.matches(spec.filter, event):
+            return ()
+        group_by = [attribute(event, name) for name in spec.group_by]
+        value: Any = 0
+        if spec.aggregation not in ("count", "rate"):
+            value = attribute(event, spec.metric)
+            is_distinct = spec.aggregation == "distinct_count" and value is not None
+            value = digest_of([value])[:12] if is_distinct else _number(value)
+        return () if value is None or None in group_by else [Observation(group_by, "", value)]
+
+    def accepts(self, fact: Fact) -> bool:
+        is_distinct = self.section.aggregation == "distinct_count"
+        return isinstance(fact.value, str if is_distinct else int | float)
+
+    def advance(self, state: GroupState, facts: Sequence[Fact], out: StepResult) -> None:
+        spec = self.section
+        times, ids, values = (state.setdefault(key, []) for key in ("times", "ids", "values"))
+        known = set(ids)
+        for fact in facts:
+            if fact.id in known:
+                continue
+            if fact.time <= state.get("floor", -inf):
+                out.late += 1
+                continue
+            known.add(fact.id)
+            at = bisect_right(times, fact.time)
+            for column, item in ((times, fact.time), (ids, fact.id), (values, fact.value)):
+                column.insert(at, item)
+            if spec.baseline:
+                _note_history(spec, spec.baseline, state, fact.time)
+            if len(times) >= spec.min_events and (firing := _check(spec, state, fact, at)):
+                out.firings.append(firing)
+            if len(times) > _ALWAYS_KEPT:
+                _prune(spec, state, fact.time, out)
+
+
+def _number(value: Any) -> float | None:
+    try:
+        number = float(as_text(value))
+    except ValueError:
+        return None
+    return number if isfinite(number) and abs(number) < 1e100 else None
 
 
 def _check(spec: Behavior, state: GroupState, fact: Fact, at: int) -> Firing | None:

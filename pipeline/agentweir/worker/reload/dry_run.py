@@ -6,6 +6,7 @@ import asyncio
 import contextlib
 import json
 import os
+import pickle
 import signal
 import sys
 from asyncio.subprocess import PIPE
@@ -13,7 +14,6 @@ from asyncio.subprocess import PIPE
 from agentweir.base.paths import cache_folder
 from agentweir.settings import Settings
 from agentweir.store.deployments import DeploymentOutcome, NotDeployedError
-from agentweir.worker.reload.origins import access_variables
 from agentweir.worker.reload.workspace import Workspace
 
 # Without -P, a worker started inside a rules repository would import Python files from it.
@@ -23,22 +23,22 @@ COMMAND = [sys.executable, "-P", "-m", "agentweir.worker.reload.dry_run_child"]
 async def dry_run(workspace: Workspace, settings: Settings) -> None:
     """Returns if the staged rules are fit to run. The caches then make them quick to load."""
     variables = {name: v for name, v in os.environ.items() if not name.startswith("AGENTWEIR_")}
-    variables |= access_variables(settings)
     variables["AGENTWEIR_CACHE"] = str(cache_folder())
     # What a killed child leaves there goes with the next staging.
     variables["TMPDIR"] = str(workspace.scratch.absolute())
     child = await asyncio.create_subprocess_exec(
         *COMMAND,
-        workspace.rules,
-        *(["--local-sources"] if settings.rules_local_sources else []),
         env=variables,
         stdin=PIPE,
         stdout=PIPE,
         stderr=PIPE,
         start_new_session=True,
     )
+    assert child.stdin
     assert child.stdout
     assert child.stderr
+    # Settings hold secrets, so they go through the pipe.
+    child.stdin.write(pickle.dumps((settings, workspace.rules)))
     try:
         async with asyncio.timeout(settings.reload_timeout_seconds):
             verdict, complaint = await asyncio.gather(child.stdout.read(), child.stderr.read())
@@ -51,8 +51,7 @@ async def dry_run(workspace: Workspace, settings: Settings) -> None:
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(child.pid, signal.SIGKILL)  # With any git or npm that it started.
         await child.communicate()
-        if child.stdin:
-            child.stdin.close()
+        child.stdin.close()
     if status:
         last_words = complaint.decode(errors="replace").strip().rpartition("\n")[2]
         ending = f"signal {-status}" if status < 0 else f"status {status}"

@@ -1,31 +1,28 @@
-"""The child process of a rehearsal. It prints an outcome and a reason, as JSON."""
+"""The child process of a dry run. It prints an outcome and a reason, as JSON."""
 
 from __future__ import annotations
 
 import contextlib
 import json
 import os
+import pickle
 import signal
 import sys
 import threading
 from pathlib import Path
 
-from agentweir.base.errors import AgentweirError, InvalidFilesError
-from agentweir.detect.scanner import Scanner
+from agentweir.base.errors import AgentweirError
+from agentweir.events.reader import RecordReader
 from agentweir.repository.fetch import FetchError
-from agentweir.repository.loader import load_rules, refuse_local_sources
-from agentweir.review.gate import deployment_problems
+from agentweir.review.scanner_builder import build_scanner
+from agentweir.settings import Settings
 from agentweir.store.deployments import DeploymentOutcome
 
 
-def verdict(root: Path, local_sources: bool) -> tuple[DeploymentOutcome, str]:
+def verdict(settings: Settings, copy: Path) -> tuple[DeploymentOutcome, str]:
     try:
-        if not local_sources:
-            refuse_local_sources(root)
-        rules = load_rules(root)
-        if problems := deployment_problems(rules):
-            raise InvalidFilesError(problems)
-        Scanner(rules)
+        # The worker has its reader already, and a log mapping is not the rules' fault.
+        build_scanner(settings, copy=copy, reader=RecordReader(), for_deployment=True)
     except FetchError as error:
         return DeploymentOutcome.FAILED, str(error)
     except AgentweirError as error:
@@ -34,17 +31,18 @@ def verdict(root: Path, local_sources: bool) -> tuple[DeploymentOutcome, str]:
 
 
 def _end_with_the_worker() -> None:
-    """The worker holds the other end of standard input, and writes nothing to it."""
+    """The worker holds the other end of standard input, and has no more to write."""
     os.read(0, 1)
     os.killpg(os.getpid(), signal.SIGKILL)
 
 
 def main() -> None:
+    settings, copy = pickle.load(sys.stdin.buffer)
     threading.Thread(target=_end_with_the_worker, daemon=True).start()
     # If memory runs out, Linux is to kill this process and not the worker.
     with contextlib.suppress(OSError):
         Path("/proc/self/oom_score_adj").write_text("1000")
-    print(json.dumps(verdict(Path(sys.argv[1]), "--local-sources" in sys.argv[2:])))
+    print(json.dumps(verdict(settings, copy)))
 
 
 if __name__ == "__main__":

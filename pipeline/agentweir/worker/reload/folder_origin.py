@@ -5,28 +5,23 @@ from __future__ import annotations
 import hashlib
 import os
 import time
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import NamedTuple
 
 from agentweir.base.errors import AgentweirError
-from agentweir.base.yaml_files import YamlFile
 from agentweir.repository.fetch import (
-    MAX_TOTAL_BYTES,
     FetchError,
     Tree,
     UnfitFilesError,
-    is_rule_file,
 )
+from agentweir.repository.folders import Listing, list_folder, read_files
 from agentweir.repository.manifest import MANIFEST, inside
 
 QUIET_SECONDS = 1.0
-_MOST_FOLDERS = 10_000
 
 
-class _Listing(NamedTuple):
-    root: Path
-    files: dict[str, Path]
-    folders: list[str]
+class _Snapshot(NamedTuple):
+    listing: Listing
     revision: str
     changed_at: float
 
@@ -38,61 +33,44 @@ class FolderOrigin:
         self._path = path.parent if path.name == MANIFEST else path
 
     def revision(self) -> str:
-        return self._list().revision
+        return self._snapshot().revision
 
     def read(self) -> tuple[str, Tree] | None:
-        before = self._list()
+        before = self._snapshot()
         still_for = max(0, time.time() - before.changed_at)
         time.sleep(max(0, QUIET_SECONDS - still_for))
         try:
-            tree = _read(before)
+            tree = Tree(read_files(before.listing), before.listing.folders)
         except AgentweirError as error:
             if self.revision() == before.revision:
                 raise UnfitFilesError(str(error)) from None
             return None
         return (before.revision, tree) if self.revision() == before.revision else None
 
-    def _list(self) -> _Listing:
+    def _snapshot(self) -> _Snapshot:
         # Kubernetes swaps this link in one step, and only then mends the links beside it.
         data = self._path / "..data"
         is_config_map = data.is_symlink()
         root = Path(os.path.realpath(inside(self._path, data) if is_config_map else self._path))
         if not root.exists():
             raise FetchError(f"no rules at {self._path}: there is no such folder")
-        files, folders = ({f"{root.stem}.yaml": root}, []) if root.is_file() else _walk(root)
+        _, files, folders = listing = _listing(root)
         states = {name: _state(path) for name, path in files.items()}
         revision = hashlib.sha256(repr((root, states, folders)).encode()).hexdigest()
         # A deleted file shows only in the time of its folder.
         times = [*states.values(), *(_state(root / name) for name in folders)]
-        return _Listing(root, files, folders, revision, max((t[0] for t in times), default=0))
+        return _Snapshot(listing, revision, max((t[0] for t in times), default=0))
 
 
-def _walk(root: Path) -> tuple[dict[str, Path], list[str]]:
-    """Lists a link that leads outside as a file, without entering it: reading refuses it."""
-    files, folders = {}, []
-    visited: set[tuple[Path, Path]] = set()
-
-    def refuse(error: OSError) -> None:
-        if not isinstance(error, FileNotFoundError):
-            raise FetchError(f"cannot read {error.filename}: {error.strerror}")
-
-    for parent, children, names in os.walk(root, onerror=refuse, followlinks=True):
-        real, relative = Path(os.path.realpath(parent)), Path(parent).relative_to(root)
-        if not real.is_relative_to(root):
-            files[relative.as_posix()] = Path(parent)
-        is_loop = any((real, above) in visited for above in relative.parents)
-        if is_loop or not real.is_relative_to(root):
-            children.clear()
-            continue
-        visited.add((real, relative))
-        if len(visited) > _MOST_FOLDERS:
-            raise UnfitFilesError(f"{root} holds over {_MOST_FOLDERS:,} folders")
-        folders.append(relative.as_posix())
-        children[:] = sorted(name for name in children if not name.startswith("."))
-        for name in sorted(names):
-            if is_rule_file(PurePosixPath(name)):
-                files[(relative / name).as_posix()] = Path(parent, name)
-    return files, folders
+def _listing(root: Path) -> Listing:
+    if root.is_file():
+        return Listing(root, {f"{root.stem}.yaml": root}, [])
+    try:
+        return list_folder(root, root, as_copy=True)
+    except UnfitFilesError:
+        raise
+    except AgentweirError as error:
+        raise FetchError(str(error)) from None
 
 
 def _state(path: Path) -> tuple[float, ...]:
@@ -101,16 +79,3 @@ def _state(path: Path) -> tuple[float, ...]:
     except OSError:
         return (0,)
     return status.st_ctime, status.st_mtime_ns, status.st_size, status.st_ino
-
-
-def _read(listing: _Listing) -> Tree:
-    files, room = {}, MAX_TOTAL_BYTES
-    for name, path in listing.files.items():
-        inside(listing.root, path)
-        # Opening a named pipe would wait for ever.
-        if path.exists() and not path.is_file():
-            raise AgentweirError(f"{path} is not a plain file")
-        files[name] = YamlFile.read(path).data
-        if (room := room - len(files[name])) < 0:
-            raise AgentweirError(f"{listing.root} holds over {MAX_TOTAL_BYTES >> 20} MB of YAML")
-    return Tree(files, listing.folders)

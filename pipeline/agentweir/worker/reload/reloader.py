@@ -1,4 +1,4 @@
-"""Owns the order of a reload: read, rehearse, load, store, swap, remember."""
+"""Owns the order of a reload: read, dry run, load, store, swap, remember."""
 
 from __future__ import annotations
 
@@ -15,20 +15,19 @@ from agentweir.base.threads import in_daemon_thread
 from agentweir.detect.scanner import Scanner
 from agentweir.events.reader import RecordReader
 from agentweir.repository.fetch import FetchError, Tree, UnfitFilesError, without_credentials
-from agentweir.repository.loader import load_rules
+from agentweir.review.scanner_builder import build_scanner
 from agentweir.settings import Settings
 from agentweir.store.deployments import DeploymentOutcome, NotDeployedError
 from agentweir.worker.reload.deployment_log import DeploymentLog
 from agentweir.worker.reload.dry_run import dry_run
-from agentweir.worker.reload.origins import GitOrigin, origin_of
-from agentweir.worker.reload.workspace import Workspace
+from agentweir.worker.reload.origins import GitOrigin, origin_of, read_at_rest
+from agentweir.worker.reload.workspace import Workspace, as_named
 from agentweir.worker.store_writer import StoreWriter
 from agentweir.worker.telemetry.metrics import Metrics
 
 log = logging.getLogger(__name__)
 
 _LONGEST_RETRY_SECONDS = 300
-_READS_OF_A_CHANGING_FOLDER = 10
 
 
 class Reloader:
@@ -49,7 +48,7 @@ class Reloader:
         self._retry_seconds = 0.0
 
     async def start(self) -> Scanner:
-        """The latest rules if they are good, or else the last that were."""
+        """Loads the latest rules if they are good, or else the last that were."""
         log.info("checking the rules of %s", self._origin.location)
         reason = await self.check()
         if self.scanner is None and (tree := self._workspace.last_good()):
@@ -65,7 +64,7 @@ class Reloader:
         return self.scanner
 
     async def follow(self, swap: Callable[[Scanner], None]) -> None:
-        """Never returns, and no failure of a reload gets out of it."""
+        """Polls for new rules, and calls ``swap`` with each good set. It never ends."""
         self._swap = swap
         while self._is_following:
             await asyncio.sleep(self._settings.reload_seconds)
@@ -82,7 +81,7 @@ class Reloader:
                     return ""
                 if revision != self._tried:
                     self._retry_seconds = 0
-                revision, tree = await self._read()
+                revision, tree = await in_daemon_thread(lambda: read_at_rest(self._origin))
                 outcome = await self._deploy(revision, tree)
             except Exception as error:
                 outcome, reason = self._explain(error)
@@ -109,26 +108,20 @@ class Reloader:
     def _running(self) -> str:
         return self.scanner.rules.version if self.scanner else ""
 
-    async def _read(self) -> tuple[str, Tree]:
-        for _ in range(_READS_OF_A_CHANGING_FOLDER):
-            if found := await in_daemon_thread(self._origin.read):
-                return found
-        raise FetchError(f"{self._origin.location} keeps changing")
-
     async def _deploy(self, revision: str, tree: Tree) -> DeploymentOutcome:
         if tree == self._running_tree:
             return DeploymentOutcome.UNCHANGED
-        rehearsal = asyncio.create_task(self._dry_run(tree))
+        trial = asyncio.create_task(self._dry_run(tree))
         overtaken = asyncio.create_task(self._until_changed_from(revision))
         try:
-            await asyncio.wait([rehearsal, overtaken], return_when=asyncio.FIRST_COMPLETED)
+            await asyncio.wait([trial, overtaken], return_when=asyncio.FIRST_COMPLETED)
         finally:
-            rehearsal.cancel()
+            trial.cancel()
             overtaken.cancel()
-            await asyncio.gather(rehearsal, overtaken, return_exceptions=True)
+            await asyncio.gather(trial, overtaken, return_exceptions=True)
         if not overtaken.cancelled():
             return DeploymentOutcome.SUPERSEDED
-        rehearsal.result()
+        trial.result()
         await self._put_into_effect(tree)
         try:
             await in_daemon_thread(lambda: self._workspace.keep_as_last_good(tree))
@@ -155,22 +148,25 @@ class Reloader:
         await dry_run(self._workspace, self._settings)
 
     async def _put_into_effect(self, tree: Tree) -> None:
-        def load() -> Scanner:
-            rules = replace(load_rules(self._workspace.rules), commit=tree.commit)
-            return Scanner(rules, reader=self._reader, evidence=self._settings.evidence)
-
-        scanner = await in_daemon_thread(load)
+        warnings: list[str] = []
+        # The dry run has tested these very files.
+        scanner = await in_daemon_thread(
+            lambda: build_scanner(
+                self._settings,
+                copy=self._workspace.rules,
+                commit=tree.commit,
+                reader=self._reader,
+                warn=warnings.append,
+            )
+        )
         rules = scanner.rules
-        as_named = tuple(replace(rule, path=self._as_named(rule.path)) for rule in rules.rules)
+        named = tuple(replace(rule, path=self._as_named(rule.path)) for rule in rules.rules)
         # First, so that no alert ever names a rule set that the store does not know.
-        await self._writer.add_ruleset(replace(rules, rules=as_named))
+        await self._writer.add_ruleset(replace(rules, rules=named))
         self._swap(scanner)
         self.scanner, self._running_tree = scanner, tree
-        for warning in rules.warnings:
-            log.warning("%s", self._as_named(str(warning)))
-        if stuck := [rule.id for rule in rules.rules if rule.state == "cannot_run"]:
-            advice = "see `agentweir rules list --state cannot_run`"
-            log.warning("rules that cannot run: %d, such as %s; %s", len(stuck), stuck[0], advice)
+        for warning in warnings:
+            log.warning("%s", self._as_named(warning))
 
     async def _note_failure(self, outcome: DeploymentOutcome, revision: str, reason: str) -> None:
         self._tried, self._retry_at = revision, math.inf
@@ -203,6 +199,4 @@ class Reloader:
         )
 
     def _as_named(self, text: str) -> str:
-        """With the paths of the staged copy as the rules' authors know them."""
-        staged = str(self._workspace.rules)
-        return text.replace(f"{staged}/", "").replace(staged, self._origin.location)
+        return as_named(text, self._workspace.rules, self._origin.location)

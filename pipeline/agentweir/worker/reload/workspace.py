@@ -1,4 +1,4 @@
-"""A worker's room in the cache: one copy of the rules under test, and the last good ones."""
+"""A worker's folder in the cache: one copy of the rules under test, and the last good ones."""
 
 from __future__ import annotations
 
@@ -82,3 +82,8 @@ class Workspace:
                 self._open.push(attempt.pop_all())
                 break
         return shared / str(number)
+
+
+def as_named(text: str, copy: Path, location: str) -> str:
+    """The text with each path into a copy of the rules written as their authors know it."""
+    return text.replace(f"{copy}/", "").replace(str(copy), location)

@@ -13,8 +13,9 @@ from faust.app import BootStrategy
 from faust.tables import TableManager
 from faust.types import TP, ConsumerT, EventT, StreamT
 
-from agentweir.detect.across_events.engine import StateResult
-from agentweir.kafka.clients import StreamError, new_producer
+from agentweir.detect.result import StateResult
+from agentweir.kafka.clients import StreamError
+from agentweir.kafka.publisher import Publisher
 from agentweir.settings import Settings
 from agentweir.worker.state import FAUST_LOG
 from agentweir.worker.state.consumer import Ownership, StateConsumer
@@ -55,7 +56,7 @@ class StateApp(faust.App):
         )
         self.failure: asyncio.Future[None] = self.loop.create_future()
         self._settings, self._updater, self._report = settings, updater, report
-        self._changelog = new_producer(settings, batch_bytes=BATCH_BYTES)
+        self._changelog = Publisher(settings, changelog_topic(settings), batch_bytes=BATCH_BYTES)
         raw = {"key_serializer": "raw", "value_serializer": "raw", "acks": False}
         changelog = self.topic(changelog_topic(settings), allow_empty=True, **raw)  # type: ignore[arg-type]
         table = self.Table("groups", changelog_topic=changelog)
@@ -132,14 +133,16 @@ class StateApp(faust.App):
         return await self._save(ownership, self._updater.evict(self.table.store.shards))
 
     async def _save(self, ownership: Ownership, update: TableChanges) -> bool:
-        """Alerts first: a state that has fired will not fire again. False if overtaken."""
+        """Delivers the alerts and then writes the state. False if a rebalance came between.
+
+        The alerts go first because a state that has fired will not fire again.
+        """
 
         def is_owner() -> bool:
             return self.reader.ownership is ownership
 
-        found = update.found
-        if found.hits or found.suppressed or found.losses:
-            await self._report(found)
+        if not update.found.is_empty:
+            await self._report(update.found)
         await asyncio.gather(
             *(
                 self.table.write(self._changelog, partition, entries, is_owner)

@@ -19,7 +19,7 @@ from faust.transport.drivers import aiokafka as driver
 from faust.types import TP
 from mode.threads import WorkerThread
 
-from agentweir.kafka.clients import client_options
+from agentweir.kafka.clients import new_consumer
 from agentweir.settings import Settings
 from agentweir.worker.state import FAUST_LOG
 from agentweir.worker.state.table import ShardedStore
@@ -31,12 +31,11 @@ _FINISH_SECONDS = 3
 _PAUSE_SECONDS = 0.05
 _POLL_SECONDS = 0.5
 _RECORDS_A_FETCH = 5_000
-_NEVER_MS = 2**31 - 1
 
 
 @dataclass(slots=True, eq=False)
 class Ownership:
-    """From the end of one recovery to the next rebalance."""
+    """A worker's hold on its partitions, from the end of one recovery to the next rebalance."""
 
     generation: int
     handled: dict[int, int]
@@ -201,20 +200,15 @@ class _ConsumerThread(driver.AIOKafkaConsumerThread):
             await super().on_thread_stop()
 
     def _create_worker_consumer(self, transport: driver.Transport) -> AIOKafkaConsumer:
-        """With the same servers, TLS and SASL as every other client."""
+        """Makes the client as all others are made, with the same servers, TLS and SASL."""
         assert isinstance(self.consumer, StateConsumer)
         settings = self.consumer.settings
-        return AIOKafkaConsumer(
-            **client_options(settings),
-            group_id=faust_group(settings),
+        return new_consumer(
+            settings,
+            faust_group(settings),
             partition_assignment_strategy=[self.app.assignor],
-            enable_auto_commit=False,
-            auto_offset_reset="earliest",
             max_poll_records=_RECORDS_A_FETCH,
             fetch_max_wait_ms=200,
-            heartbeat_interval_ms=1_000,
-            session_timeout_ms=20_000,
-            max_poll_interval_ms=_NEVER_MS,
         )
 
 

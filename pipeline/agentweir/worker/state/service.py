@@ -13,10 +13,11 @@ import time
 from collections.abc import Sequence
 from concurrent.futures import Future
 
-from agentweir.detect.across_events.engine import StateEngine, StateResult
+from agentweir.detect.across_events.engine import StateEngine
 from agentweir.detect.across_events.model import Fact
-from agentweir.kafka.clients import StreamError, new_producer
-from agentweir.kafka.publisher import send_all
+from agentweir.detect.result import StateResult
+from agentweir.kafka.clients import StreamError
+from agentweir.kafka.publisher import Publisher
 from agentweir.settings import Settings
 from agentweir.worker.state.app import OnResult, StateApp
 from agentweir.worker.state.facts import as_messages
@@ -35,7 +36,7 @@ class StateTables:
         self._report = report
         self._loop = asyncio.get_running_loop()
         self._updater = TableUpdater(engine, settings.trace_grace_seconds, settings.state_groups)
-        self._producer = new_producer(settings)
+        self._publisher = Publisher(settings, facts_topic(settings))
         self._partitions = 0
         self._is_needed, self._can_send = asyncio.Event(), asyncio.Event()
         self._app: StateApp | None = None
@@ -68,14 +69,13 @@ class StateTables:
     async def send(self, facts: Sequence[Fact]) -> None:
         """Returns once Kafka has them all. It does not wait for Faust."""
         await self._can_send.wait()
-        messages = as_messages(facts, self._partitions)
-        await send_all(self._producer, facts_topic(self._settings), messages)
+        await self._publisher.publish(as_messages(facts, self._partitions))
 
     async def run(self) -> None:
         """Never returns. Raises whatever stopped the Faust side."""
         await self._is_needed.wait()
         self._partitions = await ensure_state_topics(self._settings)
-        await self._producer.start()
+        await self._publisher.start()
         self._can_send.set()
         self._thread.start()
         raise await asyncio.shield(asyncio.wrap_future(self._failed))
@@ -83,7 +83,7 @@ class StateTables:
     async def stop(self) -> None:
         """It may hang while Kafka is away, and is safe to cancel."""
         self._leave.set_result(None)
-        await self._producer.stop()
+        await self._publisher.stop()
         if self._thread.ident:
             await asyncio.shield(asyncio.wrap_future(self._left))
 

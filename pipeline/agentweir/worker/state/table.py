@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-import time
 from collections import ChainMap
 from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from typing import Any, cast
 
 import faust
-from aiokafka import AIOKafkaProducer, ConsumerRecord
+from aiokafka import ConsumerRecord
 from faust.stores import memory
 from faust.types import TP, StoreT
 
-from agentweir.kafka.publisher import through_outages
+from agentweir.kafka.publisher import KafkaMessage, Publisher
 from agentweir.worker.state import FAUST_LOG
 from agentweir.worker.state.shard import Entries, Shard
 
@@ -58,29 +57,26 @@ class GroupTable(faust.Table[str, bytes]):
 
     async def write(
         self,
-        producer: AIOKafkaProducer,
+        changelog: Publisher,
         partition: int,
         entries: Entries,
         is_owner: Callable[[], bool],
     ) -> None:
-        """Memory follows the acknowledgement, so it never holds what a successor would not find."""
-        topic = self.changelog_topic_name
+        """Writes to the changelog and then to memory, so a successor finds all that memory held."""
 
         async def send(part: Entries) -> None:
             if not is_owner():
                 return
-            batch, stamp = producer.create_batch(), int(time.time() * 1000)
-            for group, value in part.items():
-                batch.append(key=group.encode(), value=value, timestamp=stamp)
-            receipt = await (await producer.send_batch(batch, topic, partition=partition))
+            messages = [KafkaMessage(value, group.encode()) for group, value in part.items()]
+            last_offset = await changelog.append(partition, messages)
             if is_owner():
                 shard = self.store.shards[partition]
                 for group, value in part.items():
                     shard.put(group, value)
-                shard.offset = receipt.offset + len(part) - 1
+                shard.offset = last_offset
 
         for part in _parts(entries):
-            await through_outages(topic, partial(send, part))
+            await changelog.through_outages(partial(send, part))
 
 
 BATCH_BYTES = 512 << 10

@@ -7,8 +7,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from agentweir.detect.across_events.engine import StateEngine, StateResult
+from agentweir.detect.across_events.engine import StateEngine
 from agentweir.detect.across_events.model import Fact
+from agentweir.detect.result import StateResult
 from agentweir.worker.state.shard import (
     HEADER,
     Entries,

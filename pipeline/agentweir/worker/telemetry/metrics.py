@@ -8,7 +8,9 @@ from prometheus_client import CollectorRegistry, Counter, Gauge, ProcessCollecto
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from agentweir.detect.scanner import Tally
+from agentweir.detect.faults import ENRICHMENT, EXCEPTIONS, READ
+from agentweir.detect.methods import method_names
+from agentweir.detect.tally import Tally
 from agentweir.events.model import Outcome
 from agentweir.events.reader import UNKNOWN
 from agentweir.notify.service import RouteCounts
@@ -48,12 +50,6 @@ class Metrics(Collector):
         self.state_delay = Gauge(
             "agentweir_state_delay_seconds", "The age of the facts in hand.", registry=registry
         )
-        self.state_losses = Counter(
-            "agentweir_state_losses",
-            "Facts and state that may have gone uncounted.",
-            ["kind"],
-            registry=registry,
-        )
         self.notifications: Mapping[str, RouteCounts] = {}
         self._reloads = Counter(
             "agentweir_reloads", "Attempts to change the rules.", ["outcome"], registry=registry
@@ -66,8 +62,6 @@ class Metrics(Collector):
         # A series that appears with its first failure would show no increase.
         for outcome in DeploymentOutcome:
             self._reloads.labels(outcome)
-        for kind in _STATE_LOSSES:
-            self.state_losses.labels(kind)
         ProcessCollector(registry=registry)
         registry.register(self.latency)
         registry.register(self)
@@ -94,8 +88,9 @@ class Metrics(Collector):
 
 
 def _of_tally(tally: Tally) -> Iterator[Metric]:
-    """Runs on the endpoint's thread, so it copies a counter before it reads it."""
+    """The tally as metrics. This runs on the endpoint's thread, so it iterates over copies."""
     seen = dict(tally.records)
+    stages = (READ, *method_names(), EXCEPTIONS, ENRICHMENT)
     formats = sorted({UNKNOWN, *(name for name, _ in seen)})
     yield _counter(
         "agentweir_records",
@@ -113,6 +108,18 @@ def _of_tally(tally: Tally) -> Iterator[Metric]:
         "Hits that an exception held back.",
         ["exception"],
         {(exception,): count for exception, count in dict(tally.suppressed).items()},
+    )
+    yield _counter(
+        "agentweir_faults",
+        "Errors of agentweir's own in one stage of detection.",
+        ["stage"],
+        {(stage,): tally.faults[stage] for stage in stages},
+    )
+    yield _counter(
+        "agentweir_state_losses",
+        "Facts and state that may have gone uncounted.",
+        ["kind"],
+        {(kind,): tally.state_losses[kind] for kind in _STATE_LOSSES},
     )
 
 

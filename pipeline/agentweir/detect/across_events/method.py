@@ -1,0 +1,98 @@
+"""What a detection method that keeps state from one event to the next must provide.
+
+Its work has two halves, which may run in different processes. ``observe`` sees every event, and
+takes the little that the rule needs. ``advance`` sees only those facts, one group at a time.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from hashlib import sha256
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+
+from agentweir.alerts.model import Evidence
+from agentweir.base.text import utf8
+from agentweir.detect.across_events.model import Fact, GroupState, StepResult, Trigger
+from agentweir.detect.across_events.shape_matcher import ShapeMatcher
+from agentweir.events.json_values import as_text
+from agentweir.events.model import Event
+from agentweir.rules.model import Rule
+from agentweir.rules.sections import StatefulSection
+
+T = TypeVar("T", bound=StatefulSection)
+
+
+class Observation(NamedTuple):
+    """What one rule takes from one event. It becomes a fact."""
+
+    group_by: Sequence[Any]
+    """Facts with equal values here, such as a session's id, share one state."""
+    role: str
+    value: Any
+    """A JSON value. It is stored, so text in it must respect the ``evidence`` setting."""
+
+
+class RuleContext(NamedTuple):
+    """What all stateful rules of a rule set share."""
+
+    shapes: ShapeMatcher
+    evidence: Evidence
+
+
+class StatefulMethod(ABC, Generic[T]):
+    """One instance serves one rule. It holds no state itself: that is handed in, as JSON values."""
+
+    name: ClassVar[str]
+    """The ``detection.method`` of its rules, and the stage that its faults are counted under."""
+    needs_event_time: ClassVar[bool] = False
+    """Whether events with no time at all are left out. Otherwise they get the present time."""
+
+    def __init__(self, rule: Rule, section: T, context: RuleContext) -> None:
+        self.rule = rule
+        self.section = section
+        self.context = context
+
+    @property
+    @abstractmethod
+    def state_kind(self) -> str:
+        """Names what the state holds. It is stored, and state of another kind is started anew."""
+
+    @property
+    @abstractmethod
+    def lifetime_seconds(self) -> float:
+        """How long a group's state is kept after its last fact."""
+
+    def reads_plain(self, event_type: str) -> bool:
+        """Whether events of this type matter even with no alert, attribute or tool definition.
+
+        Most events are such, so saying no saves a call of ``observe`` for each.
+        """
+        return True
+
+    @abstractmethod
+    def observe(self, event: Event, alerts: Sequence[Trigger], place: int) -> Iterable[Observation]:
+        """What the rule needs of an event. ``place`` orders the events of one record."""
+
+    @abstractmethod
+    def accepts(self, fact: Fact) -> bool:
+        """Whether it can read a fact. During a reload, another version of the rule may send it."""
+
+    @abstractmethod
+    def advance(self, state: GroupState, facts: Sequence[Fact], out: StepResult) -> None:
+        """Changes a group's state in place, and adds to ``out`` what fires.
+
+        Facts can come twice and in any order, and how they are batched must make no difference.
+        """
+
+    def is_waiting(self, state: GroupState) -> bool:
+        """Whether the group will fire if no further fact comes. ``settle`` is then called."""
+        return False
+
+    def settle(self, state: GroupState, out: StepResult) -> None:
+        """Fires for what is still missing, once the wait for it is over."""
+
+
+def digest_of(values: Sequence[Any]) -> str:
+    """A short stand-in for values, for where only their equality matters."""
+    return sha256(b"\xff".join([utf8(as_text(value)) for value in values])).hexdigest()[:24]

@@ -1,0 +1,49 @@
+"""What a detection method that judges each event by itself must provide."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import ClassVar
+
+from agentweir.base.progress import Progress, silent
+from agentweir.detect.hits import ConditionMatch, Hit, hit_from
+from agentweir.events.model import Event
+from agentweir.rules.model import Rule
+
+
+class EventMethod(ABC):
+    """One instance serves all the rules of its method. It is not for two threads at once."""
+
+    name: ClassVar[str]
+    """The ``detection.method`` of its rules, and the stage that its faults are counted under."""
+
+    def __init__(
+        self, rules: Iterable[Rule], progress: Progress = silent, *, remember_texts: bool = True
+    ) -> None:
+        """``remember_texts`` says whether results for repeated texts may be cached."""
+        self.rules = [rule for rule in rules if rule.runs]
+
+    @abstractmethod
+    def condition_matches(self, event: Event) -> dict[Rule, list[ConditionMatch]]:
+        """Each rule that might fire, with those of its conditions that are not plainly false."""
+
+    def match(self, event: Event) -> list[Hit]:
+        """The event's hits, in the order of their rules' ids."""
+        by_rule = self.condition_matches(event)
+        if not by_rule:
+            return []
+        hits = [
+            hit
+            for rule, found in by_rule.items()
+            if (hit := hit_from(rule, found)) and not (event.name_is_borrowed and _only_name(found))
+        ]
+        return sorted(hits, key=lambda hit: hit.rule.id) if len(hits) > 1 else hits
+
+    def match_batch(self, events: Sequence[Event]) -> list[list[Hit]]:
+        """The hits of each event. A method that gains from seeing many at once overrides this."""
+        return list(map(self.match, events))
+
+
+def _only_name(matches: list[ConditionMatch]) -> bool:
+    return bool(matches) and all(match.field == "tool_name" for match in matches)

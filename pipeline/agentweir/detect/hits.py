@@ -1,0 +1,38 @@
+"""A hit: one rule whose logic one event meets, before exceptions and enrichment."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from agentweir.patterns.text import Span
+from agentweir.rules.logic import evaluate
+from agentweir.rules.model import Rule
+
+
+class ConditionMatch(NamedTuple):
+    """One condition that matched one text. Without a span, it ran out of budget there."""
+
+    condition: str
+    """Its name. For a rule with a section in place of conditions, the name of the method."""
+    field: str
+    span: Span | None
+
+
+class Hit(NamedTuple):
+    rule: Rule
+    matches: list[ConditionMatch]
+    undecided: bool
+
+
+def hit_from(rule: Rule, matches: list[ConditionMatch]) -> Hit | None:
+    """Applies the rule's logic to the conditions that matched. None if the rule does not fire."""
+    results: dict[str, bool | None] = {}
+    for match in matches:
+        results[match.condition] = bool(match.span) or results.get(match.condition)
+    verdict = evaluate(rule.logic, results)
+    return None if verdict is False else Hit(rule, matches, undecided=verdict is None)
+
+
+def whole(text: str) -> Span:
+    """A span over all of a text."""
+    return Span(text, 0, len(text))

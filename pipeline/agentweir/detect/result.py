@@ -1,0 +1,54 @@
+"""What detection found: on one record, or in the state of the rules that span events."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from agentweir.alerts.model import Alert
+from agentweir.detect.across_events.model import Fact
+from agentweir.detect.faults import Fault
+from agentweir.detect.suppression import Suppressed
+from agentweir.events.model import Outcome
+
+
+@dataclass(slots=True)
+class ScanResult:
+    outcome: Outcome
+    log_format: str
+    reason: str
+    """Why the record is broken or unrecognised."""
+    events: int
+    hits: list[Alert]
+    """Of every status."""
+    suppressed: list[Suppressed] = field(default_factory=list)
+    facts: list[Fact] = field(default_factory=list)
+    """For the rules that span events."""
+    faults: Sequence[Fault] = ()
+    """The first of each stage."""
+
+    def note_error(self, stage: str, error: Exception) -> None:
+        self.add_fault(Fault.of(stage, error))
+
+    def add_fault(self, fault: Fault) -> None:
+        """Marks the record as broken, so that it never passes for clean. Its hits stay."""
+        if all(known.stage != fault.stage for known in self.faults):
+            self.faults = [*self.faults, fault]
+            self.outcome, self.reason = Outcome.BROKEN, "; ".join(map(str, self.faults))
+
+
+@dataclass(slots=True)
+class StateResult:
+    hits: list[Alert] = field(default_factory=list)
+    suppressed: list[Suppressed] = field(default_factory=list)
+    losses: Counter[str] = field(default_factory=Counter)
+    """Counts under "late", "evicted_entry" and "evicted_group"."""
+    faults: list[Fault] = field(default_factory=list)
+
+    def note_error(self, stage: str, error: Exception) -> None:
+        self.faults.append(Fault.of(stage, error))
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.hits or self.suppressed or self.losses or self.faults)

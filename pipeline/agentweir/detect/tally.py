@@ -1,0 +1,69 @@
+"""Counts what became of records, so that "no alerts" can be told from "nothing scanned"."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from agentweir.base.text import count
+from agentweir.detect.result import ScanResult, StateResult
+from agentweir.events.model import Outcome, Record
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.records: Counter[tuple[str, Outcome]] = Counter()
+        """By log format and outcome."""
+        self.hits: Counter[str] = Counter()
+        """By status."""
+        self.suppressed: Counter[str] = Counter()
+        """By exception."""
+        self.faults: Counter[str] = Counter()
+        """By stage."""
+        self.state_losses: Counter[str] = Counter()
+        """By kind."""
+        self.events = 0
+        self.bytes = 0
+
+    def add(self, record: Record, result: ScanResult) -> None:
+        self.records[result.log_format, result.outcome] += 1
+        self.events += result.events
+        self.bytes += len(record.data)
+        if result.hits or result.suppressed or result.faults:
+            self._add_found(result)
+
+    def add_state_result(self, found: StateResult) -> None:
+        self._add_found(found)
+        self.state_losses += found.losses
+
+    def _add_found(self, found: ScanResult | StateResult) -> None:
+        self.hits.update(hit.status for hit in found.hits)
+        self.suppressed.update(exception_id for exception_id, _ in found.suppressed)
+        self.faults.update(fault.stage for fault in found.faults)
+
+    def total(self, outcome: Outcome) -> int:
+        return sum(number for key, number in self.records.items() if key[1] is outcome)
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether every rule reached a verdict on every record."""
+        return not (self.total(Outcome.BROKEN) or self.hits["undecided"] or self.faults)
+
+    def lines(self) -> list[str]:
+        """A summary for people: the totals, and then a line for each detail."""
+        totals = {"record": self.records.total(), "event": self.events, "alert": self.hits["alert"]}
+        parts = [count(number, noun) for noun, number in totals.items()]
+        parts += [f"{n:,} {status}" for status, n in self.hits.items() if n and status != "alert"]
+        details = []
+        for name in sorted({name for name, _ in self.records}):
+            counts = [(self.records[name, outcome], outcome) for outcome in Outcome]
+            described = (f"{n:,} {outcome.replace('_', ' ')}" for n, outcome in counts if n)
+            details.append(f"{name}: {', '.join(described)}")
+        details += [f"exception {name}: {n:,} suppressed" for name, n in self.suppressed.items()]
+        return [", ".join(parts), *(f"  {line}" for line in details + self.warnings())]
+
+    def warnings(self) -> list[str]:
+        """The lines of the summary that tell of alerts that may be missing."""
+        return [f"stage {stage}: {count(n, 'fault')}" for stage, n in self.faults.items()] + [
+            f"rules that span events: {n:,} {kind.replace('_', ' ')}"
+            for kind, n in self.state_losses.items()
+        ]

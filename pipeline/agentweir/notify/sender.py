@@ -1,0 +1,63 @@
+"""What each type of route must provide: one attempt at delivering one notification."""
+
+from __future__ import annotations
+
+import time
+from abc import ABC, abstractmethod
+from contextlib import suppress
+from email.utils import mktime_tz, parsedate_tz
+from pathlib import Path
+from typing import NamedTuple
+
+import aiohttp
+
+from agentweir.base.secret_files import SecretError
+from agentweir.notify.config import Route
+from agentweir.notify.notification import Notification
+
+_LONGEST_RETRY_AFTER = 3_600
+
+
+class Answer(NamedTuple):
+    description: str
+    """For the log, so without the URL."""
+    status: int = 0
+    """The HTTP status, or 0 if there was none."""
+    retry_after: float = 0
+
+
+class Sender(ABC):
+    """Posts to a route's URL. The dispatcher does the pacing and the retries."""
+
+    def __init__(self, route: Route, folder: Path) -> None:
+        """``folder`` is where the route's files are."""
+        self.route = route
+        self.folder = folder
+
+    @abstractmethod
+    def request(self, notification: Notification) -> tuple[bytes, dict[str, str]]:
+        """The body and the headers to post. It is called for each attempt."""
+
+    async def send(self, session: aiohttp.ClientSession, notification: Notification) -> Answer:
+        try:
+            body, headers = self.request(notification)
+            url = self.route.url.as_url(self.folder)
+            async with session.post(url, data=body, headers=headers, allow_redirects=False) as got:
+                wait = seconds_to_wait(got.headers.get("Retry-After", ""), time.time())
+                return Answer(f"HTTP {got.status}", got.status, wait)
+        except SecretError as error:
+            return Answer(f"its URL or secret: {error}")
+        except (aiohttp.ClientError, OSError, ValueError) as error:
+            # The text of these can hold the URL.
+            return Answer(type(error).__name__)
+
+
+def seconds_to_wait(retry_after: str, now: float) -> float:
+    """Reads a Retry-After header, which holds seconds or a date."""
+    seconds = 0.0
+    with suppress(ValueError, OverflowError):
+        if retry_after.isdecimal():
+            seconds = int(retry_after)
+        elif date := parsedate_tz(retry_after):
+            seconds = mktime_tz(date) - now
+    return min(max(seconds, 0), _LONGEST_RETRY_AFTER)

@@ -1,0 +1,91 @@
+"""From settings to a scanner. Commands, ``doctor`` and workers share it, so they agree."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from agentweir.base.errors import InvalidFilesError
+from agentweir.base.progress import Progress, silent
+from agentweir.base.secret_files import SecretError, read_secret
+from agentweir.detect.scanner import Scanner
+from agentweir.events.reader import RecordReader
+from agentweir.repository.fetch import FetchError, is_git_url, server_of_clone
+from agentweir.repository.git_remote import GitAccess
+from agentweir.repository.loader import load_rules, refuse_local_sources
+from agentweir.review.gate import deployment_problems
+from agentweir.rules.model import RuleSet
+from agentweir.settings import Settings
+
+
+def build_scanner(
+    settings: Settings,
+    progress: Progress = silent,
+    *,
+    copy: Path | None = None,
+    commit: str = "",
+    reader: RecordReader | None = None,
+    for_deployment: bool = False,
+    warn: Callable[[str], object] = lambda warning: None,
+) -> Scanner:
+    """Loads, checks and compiles the rules that the settings name.
+
+    ``copy`` is a folder to read in their place, holding ``commit``. ``reader`` lets a new scanner
+    go on with what an earlier one has read. ``for_deployment`` adds what a worker demands: that
+    the repository's own rules can run and pass their tests. Commands run such rules all the same,
+    so that one can find out what is wrong with them.
+    """
+    reader, access = reader or build_reader(settings), git_access(settings)
+    if for_deployment and copy:
+        refuse_local_sources(copy, access)
+    rules = load_rules(copy or settings.rules_location, progress, access)
+    if for_deployment and (problems := deployment_problems(rules, progress)):
+        raise InvalidFilesError(problems)
+    for warning in (*map(str, rules.warnings), *_rules_that_cannot_run(rules)):
+        warn(warning)
+    rules = replace(rules, commit=commit or rules.commit)
+    return Scanner(rules, progress, reader=reader, evidence=settings.evidence)
+
+
+def build_reader(settings: Settings) -> RecordReader:
+    return RecordReader(
+        settings.log_format, settings.log_mapping, settings.max_record_bytes, settings.max_depth
+    )
+
+
+def git_access(settings: Settings) -> GitAccess:
+    """The git credentials of the settings. The token is for the server that has the rules."""
+    location = settings.rules_location or ""
+    if is_git_url(location):
+        home = location.partition("#")[0]
+    elif location and (settings.rules_token or settings.rules_token_file):
+        path = Path(location).expanduser()
+        home = server_of_clone(path.parent if path.is_file() else path)
+    else:
+        home = ""
+    return GitAccess(
+        home=home,
+        token=partial(_token, settings),
+        ssh_key=settings.rules_ssh_key,
+        known_hosts=settings.rules_ssh_known_hosts,
+        allows_local_sources=settings.rules_local_sources,
+    )
+
+
+def _token(settings: Settings) -> str:
+    if path := settings.rules_token_file:
+        try:
+            return read_secret(path, may_be_empty=True).strip()
+        except SecretError as error:
+            # As an outage, which a worker tries again: the file may be in mid-rotation.
+            raise FetchError(f"rules_token_file: {path}: {error}") from None
+    return settings.rules_token.get_secret_value().strip() if settings.rules_token else ""
+
+
+def _rules_that_cannot_run(rules: RuleSet) -> list[str]:
+    stuck = [rule for rule in rules.rules if rule.state == "cannot_run"]
+    others = f" and {len(stuck) - 1} more" if len(stuck) > 1 else ""
+    advice = "see `agentweir rules list --state cannot_run`"
+    return [f"{rule.id} ({rule.reason}){others} cannot run: {advice}" for rule in stuck[:1]]

@@ -1,0 +1,23 @@
+"""Runs a server behind the relay, and delivers its messages until it has ended."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Sequence
+
+from agentweir.base.text import count
+from agentweir.tap.buffer import TapBuffer
+from agentweir.tap.relay import Relay
+from agentweir.tap.sinks import Warn
+
+
+def run_tapped(
+    command: Sequence[str], buffer: TapBuffer, deliver: Callable[[], None], warn: Warn
+) -> int:
+    """Returns the server's exit status. ``deliver`` empties the buffer, and never returns."""
+    relay = Relay(command, buffer.observer("to_server"), buffer.observer("to_client"))
+    threading.Thread(target=deliver, daemon=True).start()
+    status = relay.wait()
+    for reason, messages in buffer.close(lambda: relay.was_told_to_end).items():
+        warn(f"{count(messages, 'message')} not delivered: {reason}")
+    return status

@@ -1,0 +1,66 @@
+"""Stores hits, and then publishes the alerts that are news for gateways and notifications."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import orjson
+
+from agentweir.alerts.model import Alert
+from agentweir.alerts.ocsf import as_ocsf
+from agentweir.kafka.publisher import KafkaMessage, Publisher
+from agentweir.settings import Settings
+from agentweir.store.hits import Refusal
+from agentweir.worker.batch import Batch, DeadLetter
+from agentweir.worker.delivery import Sink
+from agentweir.worker.store_writer import StoreWriter
+from agentweir.worker.telemetry.metrics import Metrics
+
+# aiokafka's default holds about ten alerts, and each batch waits for the one before.
+_BATCH_BYTES = 256 << 10
+
+
+class AlertSink(Sink):
+    is_idempotent = True
+
+    def __init__(self, settings: Settings, writer: StoreWriter, metrics: Metrics) -> None:
+        self._writer = writer
+        self._metrics = metrics
+        self._publishes = settings.alerts_topic != "off"
+        self._encode = _as_ocsf_json if settings.alerts_format == "ocsf" else Alert.to_json
+        self._publisher = Publisher(settings, settings.alerts_topic, batch_bytes=_BATCH_BYTES)
+
+    async def start(self) -> None:
+        if self._publishes:
+            await self._publisher.start()
+
+    async def stop(self) -> None:
+        await self._publisher.stop()
+
+    async def write(self, batch: Batch) -> None:
+        """Also adds a dead letter to the batch for each record with a hit that is refused."""
+        reasons = {
+            alert.source: f"the store refused its hit of {alert.rule_id}: {reason}"
+            for alert, reason in await self.write_hits(batch.hits)
+        }
+        batch.dead_letters += [
+            DeadLetter(batch.records_with_hits[source], why) for source, why in reasons.items()
+        ]
+
+    async def write_hits(self, hits: Sequence[Alert]) -> list[Refusal]:
+        """Returns the hits that the store refuses, which are not published."""
+        if not hits:
+            return []
+        new, refusals = await self._writer.add_alerts(hits)
+        alerts = [hit for hit in hits if hit.status == "alert"]
+        if alerts and self._publishes:
+            news = alerts if new == len(hits) else await self._writer.originals(alerts)
+            await self._publisher.publish(
+                [KafkaMessage(self._encode(alert), alert.alert_id.encode()) for alert in news]
+            )
+        self._metrics.refused_rows.inc(len(refusals))
+        return refusals
+
+
+def _as_ocsf_json(alert: Alert) -> bytes:
+    return orjson.dumps(as_ocsf(alert))

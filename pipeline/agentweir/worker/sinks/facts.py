@@ -1,0 +1,49 @@
+"""Sends facts to the rules that span events, and delivers what those rules find."""
+
+from __future__ import annotations
+
+from agentweir.detect.across_events.engine import StateEngine
+from agentweir.detect.result import StateResult
+from agentweir.settings import Settings
+from agentweir.worker.batch import Batch
+from agentweir.worker.counts import TrafficCounts
+from agentweir.worker.delivery import Sink
+from agentweir.worker.sinks.alerts import AlertSink
+from agentweir.worker.state.service import StateTables
+from agentweir.worker.state.topics import facts_topic
+from agentweir.worker.store_writer import StoreWriter
+from agentweir.worker.telemetry.fault_log import log_faults
+from agentweir.worker.telemetry.metrics import Metrics
+
+
+class FactSink(Sink):
+    def __init__(
+        self,
+        settings: Settings,
+        engine: StateEngine,
+        alerts: AlertSink,
+        writer: StoreWriter,
+        metrics: Metrics,
+    ) -> None:
+        self.tables = StateTables(settings, engine, self._deliver_result)
+        self._topic = facts_topic(settings)
+        self._alerts = alerts
+        self._writer = writer
+        self._metrics = metrics
+
+    async def stop(self) -> None:
+        await self.tables.stop()
+
+    async def write(self, batch: Batch) -> None:
+        if batch.facts:
+            await self.tables.send(batch.facts)
+
+    async def _deliver_result(self, found: StateResult) -> None:
+        """Stores and counts what the state found, which belongs to no batch."""
+        await self._alerts.write_hits(found.hits)
+        if found.suppressed:
+            counts = TrafficCounts()
+            counts.add_suppressed(self._topic, found.suppressed)
+            await self._writer.add_traffic(counts.rows())
+        log_faults(self._topic, found.faults)
+        self._metrics.tally.add_state_result(found)
