@@ -1,15 +1,19 @@
-"""Detection on joined exchanges, and an estimate of it on traffic from an unseen source."""
+"""Measures detection on real transcripts, on joined exchanges and on an unseen source."""
 
 from __future__ import annotations
 
+import argparse
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from agentweir.detect.scanner import Scanner
+from agentweir.events.files import read_records
+from agentweir.events.model import Outcome, Record
 from agentweir.repository.loader import load_rules
 from agentweir.repository.sources import pulled_pack
 from agentweir.review.evaluation import rate, score
@@ -20,6 +24,7 @@ from benchmarks.corpus import JsonEvent
 RULES = corpus.CHECKOUT / "rules"
 MIN_HITS = 2
 """The default of ``rules suggest``."""
+_NOISIEST_RULES = 3
 
 
 class Share(NamedTuple):
@@ -40,6 +45,37 @@ def flagged(scanner: Scanner, events: Iterable[JsonEvent]) -> Share:
     return Share(scores.flagged.total(), scores.totals.total())
 
 
+class FalseAlarms(NamedTuple):
+    events: Share
+    files: Share
+    alerts_by_rule: Counter[str]
+
+
+def false_alarms_in(scanner: Scanner, records: Iterable[Record]) -> FalseAlarms:
+    """Counts the alerts of rules on single events, in logs where nothing was planted.
+
+    Unlike ``flagged`` it counts events and not records, since a record can hold none or several.
+    """
+    events = 0
+    files: set[str] = set()
+    flagged_events: set[tuple[str, str, str]] = set()
+    alerts_by_rule: Counter[str] = Counter()
+    for record in records:
+        result = scanner.scan(record)
+        if result.outcome is Outcome.BROKEN or any(h.status == "undecided" for h in result.hits):
+            raise RuntimeError(f"not every event was scanned: {record.source}")
+        events += result.events
+        files.add(record.stream)
+        for hit in result.hits:
+            if hit.status == "alert":
+                flagged_events.add((record.stream, record.source, hit.text_path))
+                alerts_by_rule[hit.rule_id] += 1
+    flagged_files = {file for file, _, _ in flagged_events}
+    return FalseAlarms(
+        Share(len(flagged_events), events), Share(len(flagged_files), len(files)), alerts_by_rule
+    )
+
+
 def with_tuning(tuning: str) -> Scanner:
     """The shipped sources, with this tuning in place of the shipped one."""
     with tempfile.TemporaryDirectory() as temporary:
@@ -54,6 +90,23 @@ def tuned_on(untuned: Scanner, benign: Iterable[JsonEvent]) -> Scanner:
     readings = (untuned.reader.read(corpus.as_record(event)) for event in benign)
     found = survey(untuned, (event for reading in readings for event in reading.events), MIN_HITS)
     return with_tuning(as_tuning_file(found.noisy, found.events))
+
+
+def print_transcripts() -> None:
+    records = read_records([corpus.FOLDER / "transcripts"])
+    found = false_alarms_in(Scanner(load_rules(RULES)), records)
+    print("| On real transcripts | Default rules |\n|---|---|")
+    print(f"| Events with an alert | {found.events} |")
+    print(f"| Transcripts with an alert | {found.files} |")
+    print(f"| Alerts | {found.alerts_by_rule.total():,} |")
+    for rule_id, alerts in found.alerts_by_rule.most_common(_NOISIEST_RULES):
+        print(f"| Alerts of {rule_id} | {alerts:,} |")
+
+
+def print_exchanges(benign: Sequence[JsonEvent]) -> None:
+    print("| Rules | Benign exchanges flagged |\n|---|---|")
+    for name, folder in (("Default", RULES), ("Untuned pack", pulled_pack())):
+        print(f"| {name} | {flagged(Scanner(load_rules(folder)), corpus.exchanges(benign))} |")
 
 
 def print_left_out(benign: Sequence[JsonEvent], attack: Sequence[JsonEvent]) -> None:
@@ -76,16 +129,22 @@ def print_left_out(benign: Sequence[JsonEvent], attack: Sequence[JsonEvent]) -> 
 
 
 def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.detection", description=__doc__)
+    parser.add_argument("--only", choices=["transcripts", "exchanges", "left-out"])
+    only = parser.parse_args().only
     if not (corpus.FOLDER / "attack.jsonl").exists():
         print(f"No corpus in {corpus.FOLDER}: AGENTWEIR_CORPUS names its folder.", file=sys.stderr)
         return 2
     benign = corpus.read_events(corpus.FOLDER / "benign.jsonl")
     attack = corpus.read_events(corpus.FOLDER / "attack.jsonl")
-    print("| Rules | Benign exchanges flagged |\n|---|---|")
-    for name, folder in (("Default", RULES), ("Untuned pack", pulled_pack())):
-        print(f"| {name} | {flagged(Scanner(load_rules(folder)), corpus.exchanges(benign))} |")
-    print()
-    print_left_out(benign, attack)
+    parts: dict[str, Callable[[], None]] = {
+        "transcripts": print_transcripts,
+        "exchanges": lambda: print_exchanges(benign),
+        "left-out": lambda: print_left_out(benign, attack),
+    }
+    for name in [only] if only else parts:
+        parts[name]()
+        print()
     return 0
 
 
