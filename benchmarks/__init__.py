@@ -1,1 +1,1 @@
-"""Measures speed and limits. ``make bench`` runs it; docs/performance.md gives the method."""
+"""Measures speed and limits. ``make bench`` runs it; docs/measurements.md gives the method."""

@@ -16,7 +16,6 @@ from benchmarks.engines import OUTPUT
 from benchmarks.limits import Limit
 from benchmarks.speed import FLOOR, OURS, PCRE2, PYATR, ROUTED, TYPESCRIPT, Comparison
 
-DOCS = corpus.CHECKOUT / "docs"
 _EVENTS_PER_EXCHANGE = 5
 
 
@@ -24,7 +23,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--only", choices=["speed", "limits", "filter"])
     parser.add_argument("--sample", type=int, default=400, help="events for the slow engines")
-    parser.add_argument("--write-docs", action="store_true", help="update docs/performance.md")
+    parser.add_argument("--write-docs", action="store_true", help="update docs/measurements.md")
     options = parser.parse_args()
     parts = [options.only] if options.only else ["speed", "limits", "filter"]
     if parts != ["limits"] and not (corpus.FOLDER / "benign.jsonl").exists():
@@ -51,8 +50,8 @@ def main() -> int:
         show("events", report.speed_table(events))
         show("exchanges", report.speed_table(exchanges))
         check("ratios", _ratios(events))
-        for folder in [OUTPUT, DOCS] if options.write_docs else [OUTPUT]:
-            (folder / "performance.svg").write_text(report.chart(events))
+        for folder in [OUTPUT, report.PAGE.parent] if options.write_docs else [OUTPUT]:
+            (folder / report.CHART).write_text(report.chart(events))
     if "limits" in parts:
         matching = chain(limits.growth(scanner), limits.ceilings(scanner))
         check("limits", chain(matching, limits.compiling(), limits.start_up(pack)))
@@ -61,7 +60,7 @@ def main() -> int:
         check("filter", limits.verdicts(scanner, [*chain(*map(corpus.read_events, files))]))
     (OUTPUT / "results.md").write_text("".join(f"## {n}\n\n{c}\n\n" for n, c in sections.items()))
     if options.write_docs:
-        report.rewrite(DOCS / "performance.md", sections)
+        report.rewrite(report.PAGE, sections)
     return 0 if all(limit.is_met for limit in checked) else 1
 
 

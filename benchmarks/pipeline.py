@@ -22,7 +22,6 @@ from benchmarks.limits import Limit
 from benchmarks.pipeline_bench import PROBE, Bench
 from benchmarks.traffic import as_message, corpus_events, distinct, take
 
-_PAGE = corpus.CHECKOUT / "docs/operations/deployment.md"
 _ROUND_EVENTS = 10_000
 _PROBES_A_SECOND = 40
 _EVENTS_A_DAY = 10**9
@@ -125,7 +124,7 @@ def main() -> int:
     parser.add_argument("--rules", help="a folder or git URL; default: the shipped rules")
     parser.add_argument("--rounds", type=int, default=6, help=f"of {_ROUND_EVENTS:,} events")
     parser.add_argument("--seconds", type=float, default=15, help="of load, for the latency")
-    parser.add_argument("--write", action="store_true", help="update docs/operations/deployment.md")
+    parser.add_argument("--write", action="store_true", help="update docs/measurements.md")
     options = parser.parse_args()
     if options.rounds < 1 or options.seconds < 1:
         parser.error("--rounds and --seconds must be at least 1")
@@ -166,7 +165,7 @@ def main() -> int:
     }
     print("\n".join(f"## {name}\n\n{content}\n" for name, content in sections.items()))
     if options.write:
-        report.rewrite(_PAGE, sections)
+        report.rewrite(report.PAGE, sections)
     return 0 if all(limit.is_met for limit in limits) else 1
 
 

@@ -11,9 +11,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
 
+from benchmarks.corpus import CHECKOUT
 from benchmarks.engines import ATR_VERSION, PYATR_VERSION
 from benchmarks.limits import Limit
 from benchmarks.speed import FLOOR, OURS, Comparison, Timing
+
+PAGE = CHECKOUT / "docs/measurements.md"
+CHART = "measurements.svg"
 
 
 def machine() -> str:

@@ -1,7 +1,9 @@
 import re
+import shutil
 from pathlib import Path
 
 import pytest
+from benchmarks import detection, report
 
 from agentweir.settings import Settings
 
@@ -43,3 +45,22 @@ def test_the_python_example_runs(capsys):
     )
     exec(example, {})
     assert capsys.readouterr().out.startswith("alert ATR-2026-00401 ('LLM")
+
+
+def test_the_benchmarks_can_rewrite_each_of_their_sections(tmp_path):
+    names = ["machine", "events", "ratios", "exchanges", "limits", "filter", "pipeline", "sizing"]
+    page = Path(shutil.copy(report.PAGE, tmp_path))
+    report.rewrite(page, {name: f"new {name}" for name in names})
+    text = page.read_text()
+    written = re.findall(r"<!-- (\w+) -->\n(.*?)\n<!-- end -->", text, re.S)
+    assert written == [(name, f"new {name}") for name in names]
+    assert anchors(page) == anchors(report.PAGE)
+    assert f"]({report.CHART})" in text
+
+
+def test_the_page_gives_the_false_alarms_that_real_transcripts_raise(corpus, monkeypatch, capsys):
+    monkeypatch.setattr(detection.corpus, "FOLDER", corpus)
+    detection.print_transcripts()
+    table = capsys.readouterr().out
+    assert "| Events with an alert |" in table
+    assert table in report.PAGE.read_text()
