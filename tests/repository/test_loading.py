@@ -193,3 +193,17 @@ def test_a_folder_with_two_names_is_read_once_and_a_named_pipe_is_refused(tmp_pa
     os.mkfifo(tmp_path / "pipe.yaml")
     with pytest.raises(AgentweirError, match=r"pipe\.yaml is not a plain file"):
         load_rules(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ('id: A\nvalue: "a\\s+b"', "single quotes"),
+        ("id: A\ntitle: Leak: keys", "quote a text that has a colon"),
+        ("id: my rule", "with no spaces"),
+    ],
+)
+def test_a_newcomers_slip_says_how_to_mend_it(tmp_path, text, advice):
+    (tmp_path / "rule.yaml").write_text(text)
+    with pytest.raises(AgentweirError, match=advice):
+        load_rules(tmp_path)

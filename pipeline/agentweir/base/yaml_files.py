@@ -27,6 +27,10 @@ _PASTED = {
     b"\xc2\xa0": "there is a no-break space near here",
     b"```": "remove the Markdown fence",
 }
+_UNQUOTED = {
+    "unknown escape character": "put a regex in single quotes, which keep its backslashes",
+    "mapping values are not allowed": "check the indentation, and quote a text that has a colon",
+}
 _CONSTANTS = {"true": True, "false": False, "null": None, "~": None, "": None}
 
 
@@ -135,21 +139,25 @@ class YamlFile:
             except yaml.MarkedYAMLError as error:
                 line = error.problem_mark.line + 1 if error.problem_mark else 1
                 raise self._error(
-                    line, f"not valid YAML: {error.problem}{self._hint(line)}"
+                    line, f"not valid YAML: {error.problem}{self._hint(line, error.problem or '')}"
                 ) from None
             except yaml.reader.ReaderError as error:
                 line = self.data.count(b"\n", 0, error.position) + 1
                 raise self._error(line, f"{error.reason}: save the file as UTF-8") from None
         return self._roots
 
-    def _hint(self, line: int) -> str:
-        """The parser's own words do not name the usual damage from copying and pasting."""
+    def _hint(self, line: int, problem: str) -> str:
+        """The usual cause of a parser's error, which its own words do not name."""
         near = self.data.splitlines()[max(0, line - 2) : line]
-        causes = (cause for mark, cause in _PASTED.items() if any(mark in text for text in near))
+        causes = [cause for mark, cause in _PASTED.items() if any(mark in text for text in near)]
+        causes += [cause for words, cause in _UNQUOTED.items() if words in problem]
         return next((f" ({cause})" for cause in causes), "")
 
     def _refuse_deep_nesting(self) -> None:
-        """The C composer recurses without a limit, so depth is checked on the events first."""
+        """Raises if the file nests too deeply.
+
+        The C composer recurses without a limit, so depth is checked on the events first.
+        """
         depth = 0
         for event in yaml.parse(self.data, _LOADER):
             depth += isinstance(event, yaml.CollectionStartEvent)
@@ -181,7 +189,10 @@ class YamlFile:
 
 
 def _plain_value(text: str) -> object:
-    """Unlike YAML 1.1, leaves ``no``, ``2026-01-01`` and the clause ``8.10`` as they were typed."""
+    """The value of a scalar without quotes.
+
+    Unlike YAML 1.1, leaves ``no``, ``2026-01-01`` and the clause ``8.10`` as they were typed.
+    """
     if number := _NUMBER.fullmatch(text):
         value = float(text) if number[2] else int(text)
         return value if repr(value) == text else text

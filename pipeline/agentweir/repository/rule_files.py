@@ -26,7 +26,7 @@ _SOURCE_EXAMPLE = (
     "results, multi_agent_comm for messages between agents, or agent_behavior for metrics"
 )
 _EXAMPLES = {
-    "id": "`id: ACME-001`",
+    "id": "`id: TEAM-001`, with no spaces",
     "title": "`title: Asks for the system prompt`",
     "severity": f"`severity: high`. The levels are {', '.join(SEVERITIES)}",
     "agent_source": _SOURCE_EXAMPLE,
@@ -38,7 +38,7 @@ _EXAMPLES = {
 def read_rules(
     origin: str, source: SourceFiles, problems: list[Problem], progress: Progress
 ) -> list[Rule]:
-    """Adds to ``problems`` whatever keeps a file from being read as rules."""
+    """Reads a source's rules, and adds to ``problems`` whatever keeps a file from being read."""
     cache = Cache("parsed", keep=12)
     cache_key = hashlib.sha256(bytes(source.folder.resolve())).hexdigest()[:32]
     is_large = len(source.files) >= _WORTH_CACHING
@@ -90,7 +90,7 @@ def _problem(file: YamlFile, number: int, error: ErrorDetails) -> Problem:
     """The mistake, with an example if it is about a key that every rule needs."""
     problem = file.problem_from(error, document=number)
     place = ".".join(map(str, error["loc"]))
-    if error["type"] in ("missing", "model_type") and place in _EXAMPLES:
+    if error["type"] in ("missing", "model_type", "string_pattern_mismatch") and place in _EXAMPLES:
         return replace(
             problem, message=f"{problem.message}. Write, for example, {_EXAMPLES[place]}"
         )
