@@ -86,10 +86,7 @@ groups:
           runbook: docs/operations/runbook.md#agentweirrowsrefused
 
       - alert: AgentweirFaults
-        # A stage's series may begin with its first fault, where increase() sees nothing.
-        expr: >-
-          increase(agentweir_faults_total[1h]) > 0
-          or (agentweir_faults_total > 0 unless agentweir_faults_total offset 1h)
+        expr: increase(agentweir_faults_total[1h]) > 0
         labels: {severity: warning}
         annotations:
           summary: "agentweir failed in the stage {{ $labels.stage }}, so alerts may be missing."
