@@ -37,7 +37,7 @@ def evidence_for(span: Span, mode: Evidence = "redacted") -> Span:
 
 
 def keepable(text: str, longest: int, mode: Evidence) -> str:
-    """What may be kept in state of a text, where no single record could resolve a reference."""
+    """The start of a text, as state may keep it. Under ``references`` that is nothing."""
     return "" if mode == "references" else _STRETCHES[mode](text, 0, min(len(text), longest))[0]
 
 

@@ -54,7 +54,7 @@ def _pattern() -> Any:
 
 
 def find_sensitive(text: str) -> Iterator[Sensitive]:
-    """For short, well-formed text."""
+    """Finds the secrets and personal identifiers in a short, well-formed text."""
     pattern, position = _pattern(), 0
     while found := pattern.search(text, position):
         start, position = found.span()

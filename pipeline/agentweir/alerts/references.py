@@ -35,7 +35,9 @@ class Encoded(NamedTuple):
 
 
 class ReferenceCodec:
-    """The position table is ``source`` split on white space, counted from zero.
+    """Writes words as their positions in a source text, and resolves them again.
+
+    The position table is ``source`` split on white space, counted from zero.
 
     With ``unique_words`` it holds each word once, in the order of first occurrence. With ``limit``,
     only that many positions can be addressed. Both ends must use the same options.
@@ -55,7 +57,10 @@ class ReferenceCodec:
         )
 
     def encode(self, text: str, *, unreferenced: Literal["keep", "mask"] = "keep") -> Encoded:
-        """``keep`` leaves other words in plain text. ``mask`` lets none through, and loses them."""
+        """Replaces each word that the source has with a reference to it.
+
+        ``keep`` leaves other words in plain text. ``mask`` lets none through, and loses them.
+        """
         if unreferenced not in ("keep", "mask"):
             raise AgentweirError(f"unreferenced must be keep or mask, not {unreferenced!r}")
         words = references = 0
@@ -72,7 +77,10 @@ class ReferenceCodec:
         return Encoded(_WORD.sub(encoded, text), words, references)
 
     def resolve(self, encoded: str) -> str:
-        """Raises AgentweirError for a reference that this source does not have."""
+        """Turns references back into words.
+
+        Raises AgentweirError for a reference that this source does not have.
+        """
 
         def word(reference: re.Match[str]) -> str:
             if reference[1] is None:
@@ -87,7 +95,10 @@ class ReferenceCodec:
         return _REFERENCE.sub(word, encoded)
 
     def _spelt(self, written: str, position: int, offset: int) -> str:
-        """Punctuation stays. Between it stand parts of the table's word, from ``offset`` on."""
+        """Writes one word as references.
+
+        Punctuation stays. Between it stand parts of the table's word, from ``offset`` on.
+        """
         spelt = []
         for index, piece in enumerate(_PUNCTUATION.split(written)):
             if index % 2:

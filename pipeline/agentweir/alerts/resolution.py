@@ -16,7 +16,10 @@ from agentweir.patterns.search import forms
 
 
 def resolved(alert: Alert, record: Record, reader: RecordReader) -> Alert:
-    """An alert whose evidence holds no references comes back as it is."""
+    """The alert with its evidence and message in words, as its record has them.
+
+    An alert whose evidence holds no references comes back as it is.
+    """
     if record_digest(record.data) != alert.record_digest:
         raise AgentweirError(
             f"the record at {alert.source} has changed: its digest is not the alert's"

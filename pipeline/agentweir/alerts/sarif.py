@@ -86,7 +86,10 @@ class ScanLog:
 
 
 def _message(text: str) -> dict[str, str]:
-    """Viewers make a link of ``[text](target)`` even in plain text, and messages quote logs."""
+    """A SARIF message, with the syntax of links escaped.
+
+    Viewers make a link of ``[text](target)`` even in plain text, and messages quote logs.
+    """
     text = text.encode(errors="replace").decode()
     return {"text": _LINK_SYNTAX.sub(r"\\\g<0>", text) if "](" in text else text}
 

@@ -53,13 +53,16 @@ class _LineHandler(logging.Handler):
 
 
 def silence_libraries() -> None:
-    """For commands that report each failure themselves."""
+    """Turns off the libraries' logs, for commands that report each failure themselves."""
     for library in _LIBRARIES:
         logging.getLogger(library).setLevel(logging.CRITICAL)
 
 
 def log_to(write_line: Callable[[str], None], *, as_json: bool = False) -> None:
-    """``write_line`` must make control characters visible: entries can quote log text."""
+    """Sends the log to ``write_line``, one line an entry.
+
+    ``write_line`` must make control characters visible: entries can quote log text.
+    """
     handler = _LineHandler(write_line)
     handler.setFormatter(_JsonFormatter() if as_json else _TextFormatter())
     logging.basicConfig(handlers=[handler], level=logging.ERROR, force=True)

@@ -11,7 +11,7 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 
 
 def shipped(folder: str) -> Path:
-    """``rules`` or ``schemas``: inside the installed package, or at the top of the checkout."""
+    """The folder ``rules`` or ``schemas``, in the installed package or else in the checkout."""
     installed = _PACKAGE / "shipped" / folder
     return installed if installed.is_dir() else _PACKAGE.parent.parent / folder
 

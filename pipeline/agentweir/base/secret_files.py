@@ -8,7 +8,7 @@ from agentweir.base.errors import AgentweirError
 
 
 class SecretError(AgentweirError):
-    """Quotes nothing, not even a path or a name: that is where a secret gets pasted by mistake."""
+    """A secret cannot be had. The message quotes no path or name, which may be the secret."""
 
 
 def read_secret(path: Path, *, may_be_empty: bool = False) -> str:

@@ -12,7 +12,10 @@ T = TypeVar("T")
 
 
 async def in_daemon_thread(function: Callable[[], T]) -> T:
-    """Not an executor: Python joins those at exit, so a silent server would hold up SIGTERM."""
+    """Runs a blocking call in a thread, and waits for its result.
+
+    Not an executor: Python joins those at exit, so a silent server would hold up SIGTERM.
+    """
     outcome: Future[T] = Future()
 
     def run() -> None:

@@ -17,7 +17,7 @@ _ISO = re.compile(r"p(?:(\d+)w)?(?:(\d+)d)?(?:t(?:(\d+)h)?(?:(\d+)m)?(?:(\d+(?:\
 
 
 def parse_time(value: object) -> datetime | None:
-    """ISO 8601 (UTC if it has no zone) or an epoch in any unit. None if absent or absurd."""
+    """Reads ISO 8601 (UTC if it has no zone) or an epoch in any unit. None if it is neither."""
     try:
         if isinstance(value, str):
             text = value.strip().upper().removesuffix(" UTC")

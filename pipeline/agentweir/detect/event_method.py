@@ -13,7 +13,10 @@ from agentweir.rules.model import Rule
 
 
 class EventMethod(ABC):
-    """One instance serves all the rules of its method. It is not for two threads at once."""
+    """A detection method that judges each event by itself.
+
+    One instance serves all the rules of its method. It is not for two threads at once.
+    """
 
     name: ClassVar[str]
     """The ``detection.method`` of its rules, and the stage that its faults are counted under."""

@@ -44,7 +44,7 @@ def run_checks(**flags: str | None) -> Iterator[CheckResult]:
 def start_check(
     name: str, check: Check, settings: Settings, seconds: float
 ) -> Iterator[CheckResult]:
-    """Starts at once. The results end with a failure if the check raises or overruns."""
+    """Starts a check in a thread. Its results end with a failure if it raises or overruns."""
     found: queue.SimpleQueue[CheckResult | None] = queue.SimpleQueue()
     deadline = time.monotonic() + seconds
 

@@ -130,7 +130,10 @@ class _Cluster:
         return ok(check, f"can be read; partitions: {len(leaders)}")
 
     async def _fetch(self, leader: int, partition: TopicPartition, offset: int) -> None:
-        """Unlike a consumer's poll, this tells an empty topic from an answer yet to come."""
+        """Fetches from a partition, and raises if the broker refuses.
+
+        Unlike a consumer's poll, this tells an empty topic from an answer yet to come.
+        """
         wanted = [(partition.topic, [(partition.partition, offset, 1)])]
         request = FetchRequest(0, min_bytes=0, max_bytes=1, isolation_level=0, topics=wanted)
         ((_, (answer,)),) = (await self._client.send(leader, request)).topics

@@ -50,7 +50,7 @@ def kind_of(event: Event) -> str:
 
 
 def attribute(event: Event, path: str) -> Any:
-    """None if the event has no such attribute."""
+    """The value of an event's attribute, by its ATR name. None if it has none."""
     if path == KIND:
         return kind_of(event)
     # A span's session may be only its trace id, standing in; an invariant must not compare that.
@@ -71,7 +71,10 @@ def attribute(event: Event, path: str) -> Any:
 
 
 def _within(holder: Mapping[str, Any], path: str) -> Any:
-    """Keys may have dots of their own, and a value may be JSON in a string."""
+    """Looks up a dotted path.
+
+    Keys may have dots of their own, and a value may be JSON in a string.
+    """
     if path in holder:
         return holder[path]
     head = path

@@ -42,7 +42,7 @@ _TEXTUAL_MIME = re.compile(r"text/|json|xml|yaml|javascript|markdown|csv|x-sh", 
 
 
 def read_messages(messages: Any, path: str, role: str = "user") -> list[Event]:
-    """``role`` is for whatever does not give its own."""
+    """The events of a list of messages. ``role`` is for those that give none."""
     return [
         event
         for where, message in items_of(messages, path)

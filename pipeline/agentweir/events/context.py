@@ -36,7 +36,10 @@ class Memory:
 
 @dataclass(slots=True)
 class Context:
-    """The session, agent and time come from wrappers or Kafka, for events that lack their own."""
+    """What a record's surroundings say of its events.
+
+    The session, agent and time come from wrappers or Kafka, for events that lack their own.
+    """
 
     tool_names: Memory
     stream_tails: Memory

@@ -26,7 +26,7 @@ def name_results(events: Sequence[Event], context: Context, session_id: str = ""
 
 
 def mark_history(messages: Sequence[Event]) -> None:
-    """All that came before the model's last turn was logged before."""
+    """Marks the events before the model's last turn as history, which was logged before."""
     by_model = [event.type in ("llm_output", "tool_call") for event in messages]
     starts = [i for i, is_own in enumerate(by_model) if is_own and not (i and by_model[i - 1])]
     for event in messages[: starts[-1] if starts else 0]:

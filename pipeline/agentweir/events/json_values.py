@@ -51,7 +51,10 @@ def _parse_leniently(data: bytes, max_depth: int) -> Any:
 
 
 def _integer(digits: str) -> int | str:
-    """Python refuses to convert thousands of digits."""
+    """Reads a JSON integer of any length.
+
+    Python refuses to convert thousands of digits.
+    """
     return int(digits) if len(digits) < 100 else digits
 
 
@@ -125,7 +128,10 @@ def prose_in(value: Any) -> Iterator[str]:
 
 
 def child_path(path: str, key: object) -> str:
-    """Cut short, since a log's own key can be of any size and each event below it has a copy."""
+    """The JSON Pointer of a key below a path.
+
+    Cut short, since a log's own key can be of any size and each event below it has a copy.
+    """
     return f"{path}/{str(key)[:100].replace('~', '~0').replace('/', '~1')}"
 
 

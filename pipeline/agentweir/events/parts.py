@@ -23,7 +23,10 @@ def is_tool_role(role: str) -> bool:
 
 
 def said(role: str, text: str, path: str) -> list[Event]:
-    """Text in a role that ATR has no field for, such as a system prompt, is only ``content``."""
+    """The event for a text that was said in a role.
+
+    Text in a role that ATR has no field for, such as a system prompt, is only ``content``.
+    """
     if text in _MASKED:
         return []
     if kind := _TYPE_OF_ROLE.get(role):
@@ -41,7 +44,10 @@ def tool_call(name: str, arguments: Any, path: str, call_id: str = "") -> list[E
 
 
 def tool_result(texts: Iterable[str], path: str, name: str = "", call_id: str = "") -> list[Event]:
-    """One event for all the blocks, since a result often holds the same text in two forms."""
+    """The event for a tool's result.
+
+    One event for all the blocks, since a result often holds the same text in two forms.
+    """
     distinct = [text for text in dict.fromkeys(texts) if text not in _MASKED]
     if not distinct:
         return []
@@ -58,7 +64,10 @@ def borrow_name(events: Sequence[Event], name: str) -> None:
 
 
 def description(name: str, text: str, path: str) -> list[Event]:
-    """A model reads a tool's description as it reads tool output, so the same rules see it."""
+    """The event for a tool's description.
+
+    A model reads a tool's description as it reads tool output, so the same rules see it.
+    """
     fields = {"tool_name": name, "tool_description": text}
     fields = {field: value for field, value in fields.items() if value not in _MASKED}
     content = fields.get("tool_description", "")

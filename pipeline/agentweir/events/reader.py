@@ -48,7 +48,10 @@ class _Found(NamedTuple):
 
 
 class RecordReader:
-    """Remembers tool names and streamed text from one record to the next, in bounded memory."""
+    """Reads the events of records in any known format.
+
+    Remembers tool names and streamed text from one record to the next, in bounded memory.
+    """
 
     def __init__(
         self,

@@ -33,7 +33,10 @@ class Piece(NamedTuple):
 
 
 class Splitter:
-    """Holds about one record in memory. A broken record ends where the next one clearly begins."""
+    """Cuts a stream of bytes into records.
+
+    Holds about one record in memory. A broken record ends where the next one clearly begins.
+    """
 
     def __init__(self, chunks: Iterator[bytes], max_bytes: int) -> None:
         self._chunks = chunks

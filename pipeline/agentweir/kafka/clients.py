@@ -111,7 +111,10 @@ async def _connect(admin: AIOKafkaAdminClient, settings: Settings) -> None:
 
 
 async def _diagnose(settings: Settings) -> str:
-    """Connects again, since aiokafka only logs why it failed. Empty if no port is open."""
+    """Says why a broker whose port is open refuses us.
+
+    Connects again, since aiokafka only logs why it failed. Empty if no port is open.
+    """
     try:
         hosts = collect_hosts(settings.kafka, randomize=False)
     except ValueError:

@@ -25,7 +25,10 @@ _UNREADABLE = (errors.CorruptRecordException, errors.UnsupportedCodecError)
 
 
 class Fetcher:
-    """Needs ``auto_offset_reset="none"``: the client's own reset does not say what it skips."""
+    """Fetches messages, and reports the offsets that are lost or cannot be unpacked.
+
+    Needs ``auto_offset_reset="none"``: the client's own reset does not say what it skips.
+    """
 
     def __init__(self, kafka: AIOKafkaConsumer, on_loss: OnLoss) -> None:
         self._kafka = kafka
@@ -94,7 +97,10 @@ class Fetcher:
                 positions[partition] = offset
 
     async def _fetch_singly(self, most: int) -> Fetched:
-        """One partition a call, so that no rebalance comes between a fetch and its return."""
+        """Fetches record by record, to find the one that cannot be unpacked.
+
+        One partition a call, so that no rebalance comes between a fetch and its return.
+        """
         await asyncio.sleep(_SEARCH_POLL_SECONDS)
         partitions = list(self._kafka.assignment() - self._kafka.paused())
         random.shuffle(partitions)  # Or a busy one would always be served first.
@@ -131,6 +137,6 @@ class Fetcher:
 
 
 def _is_unreadable(error: Exception) -> bool:
-    """Each decompressor raises errors of its own."""
+    """Whether the error is about a batch's bytes. Each decompressor raises errors of its own."""
     is_of_client = isinstance(error, errors.KafkaError | errors.ConsumerStoppedError)
     return isinstance(error, _UNREADABLE) or not is_of_client

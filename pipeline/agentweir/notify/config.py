@@ -100,7 +100,10 @@ class Notifications(Strict):
 
 
 def read_routes(path: Path) -> list[Route]:
-    """Also tries every URL and secret, so that a mistake shows before the first alert."""
+    """Reads and checks the routes of a notifications file.
+
+    Also tries every URL and secret, so that a mistake shows before the first alert.
+    """
     file = YamlFile.read(path)
     routes = file.model(Notifications).routes
     problems = []

@@ -132,7 +132,7 @@ class RouteConsumer(ConsumerRebalanceListener):  # type: ignore[misc]
             self._committed = offsets
 
     async def _commit_if_possible(self) -> None:
-        """Failing costs only repeats."""
+        """Commits, unless Kafka is away or slow. Failing costs only repeated notifications."""
         with suppress(errors.KafkaError, TimeoutError):
             async with asyncio.timeout(_PARTING_SECONDS):
                 await self._commit()

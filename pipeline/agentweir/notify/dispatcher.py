@@ -66,7 +66,7 @@ class Dispatcher:
                     await self.has_work.wait()
 
     def _conclude(self, message: Notification, answer: Answer) -> float:
-        """Returns the seconds to wait before the next request."""
+        """Acts on the receiver's answer. Returns the seconds to wait before the next request."""
         name = self._route.name
         if 200 <= answer.status < 300:
             self.sent += 1

@@ -14,7 +14,10 @@ MOST_LISTED_IDS = 100
 
 @dataclass(slots=True, eq=False)
 class Notification:
-    """Its size does not grow with its count, so a flood from one session never fills a route."""
+    """One message to a route.
+
+    Its size does not grow with its count, so a flood from one session never fills a route.
+    """
 
     route: str
     alert: Alert
@@ -36,5 +39,5 @@ class Notification:
 
     @property
     def id(self) -> str:
-        """The same for the same route and alerts, in whatever order partitions gave them."""
+        """An id that is the same for the same route and alerts, in whatever order they came."""
         return "msg_" + sha256(f"{self.route} {self._fingerprint:x}".encode()).hexdigest()[:32]

@@ -45,7 +45,7 @@ class RouteQueue:
         return next((period.ends_at for period in self._periods.values()), None)
 
     def add(self, alert: Alert | None, partition: PartitionNumber, offset: int, now: float) -> None:
-        """None is a record that this route does not send."""
+        """Takes the record at an offset. ``alert`` is None if this route does not send it."""
         self.positions[partition] = offset + 1
         if alert is None or not self._is_new(alert.alert_id):
             return

@@ -56,7 +56,7 @@ class Notifier:
                 self._routes[route.name] = _RunningRoute(settings, route, path.parent)
 
     async def run(self) -> None:
-        """Until cancelled. It outlasts outages of Kafka and of receivers."""
+        """Sends notifications until cancelled. It outlasts outages of Kafka and of receivers."""
         async with asyncio.TaskGroup() as tasks:
             for route in self._routes.values():
                 tasks.create_task(route.consumer.run())
@@ -64,5 +64,5 @@ class Notifier:
             await asyncio.Event().wait()
 
     def counts(self) -> dict[str, RouteCounts]:
-        """By route. Call it from the event loop's thread."""
+        """The counts of each route. Call it from the event loop's thread."""
         return {name: route.counts() for name, route in self._routes.items()}

@@ -52,7 +52,7 @@ def is_git_url(location: str) -> bool:
 
 
 def is_on_network(url: str) -> bool:
-    """False for whatever git would look for on this machine."""
+    """Whether git would fetch this URL over the network, and not from this machine."""
     return bool(_NETWORK_URL.match(url))
 
 
@@ -65,7 +65,7 @@ def is_rule_file(path: PurePosixPath) -> bool:
 
 
 def _is_visible(path: PurePosixPath) -> bool:
-    """Also false for a path that could lead out of its folder."""
+    """Whether a path has no hidden part, and cannot lead out of its folder."""
     return not path.is_absolute() and not any(part.startswith(".") for part in path.parts)
 
 
@@ -86,7 +86,7 @@ def latest_on_npm(package: str) -> str:
 
 
 def git_tree(remote: Remote, ref: str) -> Tree:
-    """Read from an archive, so no hook or link is followed."""
+    """Fetches the YAML of a ref. It is read from an archive, so no hook or link is followed."""
     with tempfile.TemporaryDirectory() as folder:
         what = f"{ref} of {remote.url}"
         _run(["git", "init", "--quiet", "--bare", "--template="], folder, what)
@@ -128,7 +128,10 @@ def server_of_clone(folder: Path) -> str:
 
 
 def write_files(files: Files, folder: Path, folders: Iterable[str] = ()) -> None:
-    """All or nothing, so that processes that start together never see half a folder."""
+    """Writes the files into a new folder.
+
+    All or nothing, so that processes that start together never see half a folder.
+    """
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".") as scratch:
         staged = Path(scratch, "files")

@@ -22,7 +22,10 @@ _SCHEMA_OF = {"ruleset": MANIFEST, "tuning": "tuning/*.yaml", "rule": "local/**/
 
 
 def write_repository(folder: Path) -> list[str]:
-    """Never overwrites, except that a README already there is simply kept."""
+    """Writes a new rules repository, and returns the names of its files.
+
+    Never overwrites, except that a README already there is simply kept.
+    """
     files = _files()
     if (folder / "README.md").exists():
         del files["README.md"]

@@ -93,7 +93,10 @@ def event_for(case: Case, rule: Rule) -> Event:
 
 
 def skill_event_for(case: Case, rule: Rule) -> Event | None:
-    """ATR also tries a rule for skill files with the case's text in every field."""
+    """A second event for a case of a rule for skill files. None for other rules.
+
+    ATR also tries a rule for skill files with the case's text in every field.
+    """
     text = _first(*map(case.written.get, ("input", "tool_response", "agent_output")))
     if not text or _mapping(rule.definition.get("tags")).get("scan_target") not in (
         "skill",

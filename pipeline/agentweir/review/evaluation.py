@@ -21,7 +21,7 @@ _Z_95 = 1.959964
 
 
 def rate(flagged: int, total: int) -> dict[str, Any]:
-    """With its 95% Wilson interval, which stays honest near 0 and 1."""
+    """A rate with its 95% Wilson interval, which stays accurate near 0 and 1."""
     if not total:
         return {"flagged": 0, "total": 0, "rate": None, "low": None, "high": None}
     squared = _Z_95**2
@@ -33,7 +33,7 @@ def rate(flagged: int, total: int) -> dict[str, Any]:
 
 @dataclass
 class Scores:
-    """For the records of one label. A record is flagged if any rule alerts on it."""
+    """The counts for the records of one label. A record is flagged if any rule alerts on it."""
 
     totals: Counter[str] = field(default_factory=Counter)
     flagged: Counter[str] = field(default_factory=Counter)

@@ -16,7 +16,10 @@ _WORD = re.compile(r"[^\W_]+")
 
 
 class KnownExamples:
-    """A text overlaps a case if they share ten words in a row, or have the very same words."""
+    """The texts of the rules' own test cases.
+
+    A text overlaps a case if they share ten words in a row, or have the very same words.
+    """
 
     def __init__(self, rules: Iterable[Rule]) -> None:
         events = (event_for(case, rule) for rule in rules for case in cases_of(rule))

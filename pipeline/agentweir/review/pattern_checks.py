@@ -60,7 +60,10 @@ def _steps(node: Node) -> int:
 
 
 def _rescans(node: Node) -> bool:
-    """As in ``(a+)+`` or ``(.*x)*``: each round can run over the text that the next round reads."""
+    """Whether a repeat can read the same text many times.
+
+    As in ``(a+)+`` or ``(.*x)*``: each round can run over the text that the next round reads.
+    """
     if not isinstance(node, Repeat) or node.most is not None or isinstance(node.body, Chars):
         return False
     sets = [part.ranges for part in walk(node.body) if isinstance(part, Chars)]

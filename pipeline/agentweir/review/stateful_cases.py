@@ -98,7 +98,10 @@ def _burst(spec: Behavior, summary: Mapping[str, Any], start: float) -> Iterator
 
 
 def _fires_on_alerts(run: ScanRun, rule: Rule, stream: Any) -> bool:
-    """A stream lists alerts in ATR's event format, in place or in a file beside the rule."""
+    """Whether a correlation fires on a case's stream of alerts.
+
+    A stream lists alerts in ATR's event format, in place or in a file beside the rule.
+    """
     if isinstance(stream, str):
         folder = Path(rule.path).parent
         lines = YamlFile.read(inside(folder, folder / stream)).data.decode(errors="replace")

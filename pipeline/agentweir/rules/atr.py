@@ -173,7 +173,10 @@ def _rule_document(*sections: tuple[str, type[MethodSection]]) -> type[RuleDocum
 
 
 def build_rule(definition: Mapping[str, Any], origin: str, path: str, document: int) -> Rule:
-    """Raises pydantic's ValidationError for a document that is not shaped like a rule."""
+    """Makes a rule of a YAML document.
+
+    Raises pydantic's ValidationError for a document that is not shaped like a rule.
+    """
     place: dict[str, Any] = {"origin": origin, "path": path, "document": document}
     if isinstance(definition, dict) and "correlation" in definition:
         chain = CorrelationDocument.model_validate(definition)

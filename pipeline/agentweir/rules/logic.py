@@ -25,7 +25,10 @@ Expression = Operation | str
 
 
 def parse_logic(text: str, names: Sequence[str]) -> Expression:
-    """Raises ValueError, with the cause, for an expression that cannot be read."""
+    """Parses a rule's ``condition`` over the conditions with these names.
+
+    Raises ValueError, with the cause, for an expression that cannot be read.
+    """
     whole = text.strip().lower()
     if text.strip() not in names and whole in ("any", "or", "all", "and"):
         return Operation("or" if whole in ("any", "or") else "and", tuple(names))
@@ -73,7 +76,10 @@ def parse_logic(text: str, names: Sequence[str]) -> Expression:
 
 
 def evaluate(expression: Expression, results: Mapping[str, bool | None]) -> bool | None:
-    """None stands for undecided. A condition that is not in ``results`` is false."""
+    """Evaluates an expression, given the result of each condition.
+
+    None stands for undecided. A condition that is not in ``results`` is false.
+    """
     if isinstance(expression, str):
         return results.get(expression, False)
     decisive = expression.operator != "and"

@@ -115,7 +115,7 @@ class Rule:
 
     @property
     def detection(self) -> Mapping[str, Any]:
-        """That part of the definition. A correlation rule has none."""
+        """The ``detection`` key of the definition. A correlation rule has none."""
         detection: Mapping[str, Any] = self.definition.get("detection") or {}
         return detection
 
@@ -141,7 +141,10 @@ class Rule:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Exemption:
-    """What users call an exception, a name that Python has taken. An empty scope is no limit."""
+    """An exception: the hits that tuning suppresses.
+
+    What users call an exception, a name that Python has taken. An empty scope is no limit.
+    """
 
     id: str
     place: Problem

@@ -36,7 +36,10 @@ class Predicate(BaseModel):
 
 
 class Shape(BaseModel):
-    """Attributes may stand beside the kind, as in a filter, or under ``attributes``."""
+    """A test on a span or event.
+
+    Attributes may stand beside the kind, as in a filter, or under ``attributes``.
+    """
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 

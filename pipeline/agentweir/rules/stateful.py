@@ -75,7 +75,10 @@ class Forbid(_Spec):
     @model_validator(mode="before")
     @classmethod
     def _lift_predecessor(cls, data: Any) -> Any:
-        """The specification nests it in the shape, and the pack puts it beside."""
+        """Moves ``preceded_by`` out of the shape.
+
+        The specification nests it in the shape, and the pack puts it beside.
+        """
         if isinstance(data, dict) and isinstance(shape := data.get("shape"), dict):
             lifted = {key: shape[key] for key in ("preceded_by", "within_trace") if key in shape}
             return data | lifted | {"shape": {k: v for k, v in shape.items() if k not in lifted}}
@@ -125,7 +128,10 @@ class Trace(StatefulSection):
 
 
 class Step(_Spec):
-    """Alerts of other rules or, with ``event``, ordinary events that alert nowhere."""
+    """One step of a correlation.
+
+    Alerts of other rules or, with ``event``, ordinary events that alert nowhere.
+    """
 
     alias: str = Field(pattern=r"^\w+$")
     rule_id: Names = []

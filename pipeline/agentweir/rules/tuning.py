@@ -151,7 +151,10 @@ def _fingerprint(parts: Iterable[str]) -> str:
 
 
 class Tuner:
-    """Tuning that no longer fits is a warning and does nothing, which errs towards alerting."""
+    """Applies tuning files to rules.
+
+    Tuning that no longer fits is a warning and does nothing, which errs towards alerting.
+    """
 
     def __init__(self, rules: Sequence[Rule], problems: list[Problem]) -> None:
         self.rules = {rule.id: rule for rule in rules}
@@ -215,7 +218,10 @@ class Tuner:
     def _conditions(
         self, rules: Sequence[Rule], references: Sequence[str], file: YamlFile, at: KeyPath
     ) -> list[tuple[str, str]]:
-        """Rule ids and condition names. A fingerprint finds its condition wherever it has moved."""
+        """Finds the conditions that tuning refers to.
+
+        Rule ids and condition names. A fingerprint finds its condition wherever it has moved.
+        """
         found = []
         for index, wanted in enumerate(references if rules else ()):
             name, _, mark = wanted.partition("@")

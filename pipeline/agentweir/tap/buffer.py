@@ -83,7 +83,7 @@ class TapBuffer:
         return [self._record(message) for message in batch]
 
     def settle(self, refusal: str = "") -> None:
-        """The oldest record is delivered, or refused for good."""
+        """Removes the oldest record, which is delivered, or refused for the given reason."""
         with self._changed:
             self._bytes -= len(self._messages.popleft().line) + _COST_OF_A_MESSAGE
             self._settled_at, self.last_error = time.monotonic(), ""

@@ -52,7 +52,10 @@ class Relay:
 
 
 def _read(source: int) -> bytes:
-    """A client may hand over pipes that do not block, and their mode is not ours to change."""
+    """Reads one chunk, waiting if there is none.
+
+    A client may hand over pipes that do not block, and their mode is not ours to change.
+    """
     while True:
         try:
             return os.read(source, _CHUNK_BYTES)

@@ -14,7 +14,7 @@ from agentweir.tap.sinks import Warn
 def run_tapped(
     command: Sequence[str], buffer: TapBuffer, deliver: Callable[[], None], warn: Warn
 ) -> int:
-    """Returns the server's exit status. ``deliver`` empties the buffer, and never returns."""
+    """Runs the server, and returns its exit status. ``deliver`` keeps emptying the buffer."""
     relay = Relay(command, buffer.observer("to_server"), buffer.observer("to_client"))
     threading.Thread(target=deliver, daemon=True).start()
     status = relay.wait()

@@ -72,7 +72,7 @@ class Pipeline:
         await self._wait_for(lambda: self._in_flight < BATCHES_IN_FLIGHT)
 
     def swap(self, scanner: Scanner) -> None:
-        """From the next batch on. One that is being matched ends with the rules it began with."""
+        """Uses another scanner from the next batch on. One in hand ends with the old rules."""
         self._scanner = scanner
 
     async def drain(self) -> None:
@@ -80,7 +80,7 @@ class Pipeline:
         await self._wait_for(lambda: self._in_flight == 0)
 
     async def watch(self) -> None:
-        """Never returns. Like the other methods, it raises the error that stopped an agent."""
+        """Waits for ever, or raises the error that stopped an agent, as the other methods do."""
         await self._wait_for(lambda: False)
 
     def _agent(self, name: str, channel: ChannelT[Batch], step: BatchHandler) -> AgentT[Batch]:

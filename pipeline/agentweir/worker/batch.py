@@ -22,7 +22,7 @@ class DeadLetter:
 
 @dataclass(slots=True)
 class Lease:
-    """Shared by the batches that were read between two rebalances."""
+    """Tells the batches that were read before a rebalance that their partitions may have moved."""
 
     is_over: bool = False
 
@@ -30,7 +30,10 @@ class Lease:
 # No generated repr: Faust and asyncio would put log text into their own messages.
 @dataclass(slots=True, repr=False)
 class Batch:
-    """The consumer fills the fields up to ``counts``, and detection those from there on."""
+    """Records that are matched, stored and committed together.
+
+    The consumer fills the fields up to ``counts``, and detection those from there on.
+    """
 
     records: list[Record] = field(default_factory=list)
     offsets: Offsets = field(default_factory=dict)

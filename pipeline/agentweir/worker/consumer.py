@@ -88,7 +88,10 @@ class BatchConsumer(ConsumerRebalanceListener):  # type: ignore[misc]
         return self._take()
 
     async def commit(self, offsets: Offsets) -> None:
-        """Skips partitions that have moved: their new owner reads those records again."""
+        """Commits the offsets.
+
+        Skips partitions that have moved: their new owner reads those records again.
+        """
         owned = {
             partition: offsets[partition]
             for partition in self._kafka.assignment()
@@ -106,7 +109,10 @@ class BatchConsumer(ConsumerRebalanceListener):  # type: ignore[misc]
                 log.info("a rebalance overtook a commit; the batch will be read again")
 
     async def watch(self, interval_seconds: float) -> None:
-        """Never returns. It asks Kafka itself, so the lag is right while reading is held up."""
+        """Polls Kafka for the lag, and reports it to the health check.
+
+        Never returns. It asks Kafka itself, so the lag is right while reading is held up.
+        """
         was_away, last_stall = False, ""
         while True:
             await asyncio.sleep(interval_seconds)

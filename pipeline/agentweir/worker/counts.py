@@ -31,7 +31,10 @@ class TrafficCounts:
         self._began = datetime.now(UTC)
 
     def begin(self) -> None:
-        """Counts go under the minute of matching, as alerts do, however late they are stored."""
+        """Notes that matching begins.
+
+        Counts go under the minute of matching, as alerts do, however late they are stored.
+        """
         self._began = datetime.now(UTC)
 
     def add(self, record: Record, result: ScanResult) -> None:
@@ -54,7 +57,10 @@ class TrafficCounts:
             tally.suppressed[exception] += hits
 
     def rows(self) -> list[TrafficRow]:
-        """Each call draws a new id, so a retry must send the same rows."""
+        """The counts as rows of the traffic table.
+
+        Each call draws a new id, so a retry must send the same rows.
+        """
         minute = self._began.replace(second=0, microsecond=0)
         new_row = partial(TrafficRow, minute=minute, batch_id=secrets.randbits(63))
         read: dict[tuple[str, str, str], TrafficRow] = {}

@@ -42,7 +42,7 @@ class StoreWriter:
         return next(iter(self._failures.copy().values()), "")
 
     async def add_alerts(self, alerts: Sequence[Alert]) -> tuple[int, list[Refusal]]:
-        """Returns how many rows were new, and those that are refused while others are taken."""
+        """Stores hits. Returns how many were new, and those refused while others were taken."""
         new, refusals = await self._write(lambda: self._store.add_acceptable(alerts), StoreError)
         for alert, reason in refusals:
             fields = {"rule_id": alert.rule_id, "source": alert.source}
@@ -79,7 +79,7 @@ class StoreWriter:
             self._failures.pop(write, None)
 
     async def watch(self, interval_seconds: float) -> None:
-        """Never returns. It lets an outage show while there is nothing to write."""
+        """Pings the store for ever, so that an outage shows while there is nothing to write."""
         ping = self._store.ping
         while True:
             await asyncio.sleep(interval_seconds)

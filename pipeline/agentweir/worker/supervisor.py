@@ -68,7 +68,7 @@ class _Child:
             log.error(message, self._number, ending, delay, extra={"child": self._number})
 
     def wait(self, deadline: float) -> bool:
-        """Whether it ended in good order."""
+        """Waits for the child, and kills it at the deadline. Returns whether it ended cleanly."""
         if self._restart_at < math.inf:
             return True
         try:
@@ -83,7 +83,7 @@ class _Child:
 
 
 def supervise(work: Work, processes: int) -> None:
-    """Returns after SIGTERM or SIGINT, once every child has ended."""
+    """Keeps the children running until SIGTERM or SIGINT, and returns once all have ended."""
     endings: list[int] = []
     for ending in (signal.SIGTERM, signal.SIGINT):
         signal.signal(ending, lambda number, _: endings.append(number))

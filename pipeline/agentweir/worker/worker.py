@@ -59,7 +59,7 @@ class Worker:
         self._pipeline = Pipeline(scanner, delivery.deliver, metrics.tally)
 
     async def run(self, stop: asyncio.Event) -> None:
-        """Returns after ``stop`` is set. Raises on a failure that retrying cannot mend."""
+        """Works until ``stop`` is set. Raises on a failure that retrying cannot mend."""
         with explaining_kafka_errors(self._settings):
             try:
                 async with self._pipeline:
@@ -171,7 +171,10 @@ def run_until_signalled(
 
 
 def _exit_at_the_latest_in(seconds: float) -> None:
-    """For a client that hangs while closing. What is not committed is read again."""
+    """Ends the process after this time, whatever it is doing.
+
+    For a client that hangs while closing. What is not committed is read again.
+    """
 
     def give_up() -> None:
         log.error("still closing after %d s; exiting now", seconds)

@@ -61,7 +61,10 @@ class ChainMethod(StatefulMethod[Correlation]):
         return isinstance(fact.value, dict) and "alerts" in fact.value
 
     def advance(self, state: GroupState, facts: Sequence[Fact], out: StepResult) -> None:
-        """Uses an event in one chain only, so one injection does not alert on each later call."""
+        """Adds the steps, and fires for each chain that they complete.
+
+        Uses an event in one chain only, so one injection does not alert on each later call.
+        """
         spec = self.section
         steps = [*map(Fact.from_json, state.get("steps", ()))]
         used, needed = state.get("used", []), Counter(spec.aliases)
@@ -107,7 +110,10 @@ def _join_keys(spec: Correlation) -> list[str]:
 
 
 def _join_value(event: Event, key: str) -> Any:
-    """For ``list[*].name``, the list's first entry: the root that a whole chain shares."""
+    """The event's value for a join key.
+
+    For ``list[*].name``, the list's first entry: the root that a whole chain shares.
+    """
     path, star, inner = key.partition("[*]")
     value = attribute(event, path)
     if star and (entries := items_of(value)):
@@ -159,7 +165,10 @@ def _in_order(aliases: list[str], first: Fact, steps: list[Fact]) -> list[Fact]:
 
 
 def _may_follow(earlier: Fact, later: Fact) -> bool:
-    """Clocks are coarse, so at equal times the order within one file or partition decides."""
+    """Whether one step can have come after another.
+
+    Clocks are coarse, so at equal times the order within one file or partition decides.
+    """
     if earlier.time != later.time:
         return earlier.time < later.time
     (stream, first), (other, second) = map(_position, (earlier, later))
@@ -186,7 +195,10 @@ def _in_any_order(needed: Counter[str], steps: list[Fact]) -> list[Fact]:
 def _linked(
     aliases: list[str], first: Fact, steps: list[Fact], seconds: float, depth: int | None
 ) -> list[Fact]:
-    """Each step must name the one before it, in no more than ``depth`` hops all told."""
+    """A chain of propagation that begins with ``first``, or nothing.
+
+    Each step must name the one before it, in no more than ``depth`` hops all told.
+    """
     paths = [([first], 0)] if first.role == aliases[0] else []
     for alias in aliases[1:]:
         best: dict[str, tuple[list[Fact], int]] = {}

@@ -20,7 +20,10 @@ GRACE_SECONDS = 60.0
 
 
 class StateEngine:
-    """Holds no state itself, and notes a method's fault in the result instead of raising it."""
+    """Runs the stateful methods on state that the caller keeps.
+
+    Holds no state itself, and notes a method's fault in the result instead of raising it.
+    """
 
     def __init__(
         self, methods: Sequence[StatefulMethod[Any]], enricher: Enricher, suppressor: Suppressor

@@ -17,7 +17,10 @@ _COST_OF_A_GROUP = 200
 
 
 class MemoryState:
-    """Groups that were not touched lately are kept as JSON, which takes a fraction of the room."""
+    """Keeps the state of every group in memory.
+
+    Groups that were not touched lately are kept as JSON, which takes a fraction of the room.
+    """
 
     def __init__(self, engine: StateEngine) -> None:
         self._engine = engine
@@ -36,7 +39,7 @@ class MemoryState:
         return found
 
     def finish(self) -> StateResult:
-        """Nothing more will come, so whatever is missing is absent."""
+        """Fires for whatever is still missing, since nothing more will come."""
         found = StateResult()
         for group in [group for group, packed in self._packed.items() if b'"due"' in packed]:
             self._engine.settle(group, self._unpack(group) or {}, found)

@@ -41,7 +41,10 @@ class RuleContext(NamedTuple):
 
 
 class StatefulMethod(ABC, Generic[T]):
-    """One instance serves one rule. It holds no state itself: that is handed in, as JSON values."""
+    """A detection method that keeps state.
+
+    One instance serves one rule. It holds no state itself: that is handed in, as JSON values.
+    """
 
     name: ClassVar[str]
     """The ``detection.method`` of its rules, and the stage that its faults are counted under."""

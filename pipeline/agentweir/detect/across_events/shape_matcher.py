@@ -80,7 +80,10 @@ def counts_once(event: Event) -> bool:
 
 
 def _is_among(value: Any, options: list[Any], event: Event) -> bool:
-    """As text, since many exporters can write ``true`` and ``5`` only as strings."""
+    """Whether the value equals one of the options.
+
+    As text, since many exporters can write ``true`` and ``5`` only as strings.
+    """
     if value is None:
         return False
     for option in options:

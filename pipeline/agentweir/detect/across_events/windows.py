@@ -116,7 +116,10 @@ def _check(spec: Behavior, state: GroupState, fact: Fact, at: int) -> Firing | N
 
 
 def _window_ends(spec: Behavior, times: list[float], at: int) -> list[float]:
-    """An event that arrives out of order also belongs to windows that end after it."""
+    """The ends of the windows to check for a new event.
+
+    An event that arrives out of order also belongs to windows that end after it.
+    """
     ends = times[at : bisect_left(times, times[at] + spec.window)]
     if spec.operator in ("lt", "lte"):
         return ends[-1:]
@@ -139,7 +142,10 @@ def _aggregate(spec: Behavior, values: list[Any], first: int, last: int) -> floa
 
 
 def _note_history(spec: Behavior, baseline: Baseline, state: GroupState, time: float) -> None:
-    """One value for each past window, laid end to end, in which the group was active."""
+    """Updates the history that a baseline is taken from.
+
+    One value for each past window, laid end to end, in which the group was active.
+    """
     slot, times = int(time // spec.window), state["times"]
     first, last = (bisect_left(times, n * spec.window) for n in (slot, slot + 1))
     history = state.setdefault("history", {})
@@ -152,7 +158,7 @@ def _note_history(spec: Behavior, baseline: Baseline, state: GroupState, time: f
 def _deviation(
     spec: Behavior, baseline: Baseline, state: GroupState, end: float, value: float
 ) -> float | None:
-    """None until there is enough history to tell."""
+    """How far a value is from the baseline. None until there is enough history to tell."""
     start = end - spec.window
     past = sorted(
         earlier

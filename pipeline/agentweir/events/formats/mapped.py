@@ -107,7 +107,10 @@ def _text_event(field: str, value: Any, tool_name: str, path: str) -> list[Event
 
 
 def _find(value: Any, path: str, pointer: str = "") -> Iterator[tuple[str, Any]]:
-    """Steps into JSON within strings, and takes keys that have dots of their own."""
+    """The values at a path.
+
+    Steps into JSON within strings, and takes keys that have dots of their own.
+    """
     holder = embedded(value) if path else None
     children = (
         holder.items()

@@ -69,7 +69,10 @@ def _response(message: Object, key: object, context: Context) -> list[Event]:
 
 
 def _describe_tools(result: Object, events: list[Event], context: Context) -> None:
-    """A server gives its name once on connecting or, since 2026-07-28, in each result."""
+    """Gives listed tools their server and definition.
+
+    A server gives its name once on connecting or, since 2026-07-28, in each result.
+    """
     meta, key = as_object(result.get("_meta")), (context.connection, "server")
     info = as_object(result.get("serverInfo") or meta.get("io.modelcontextprotocol/serverInfo"))
     if server := first_text(info, "name") or context.tool_names.get(key):
@@ -150,7 +153,7 @@ def _answer(result: Any, path: str) -> list[Event]:
 
 
 def _rest(body: Object) -> str:
-    """What no revision that we know of defines is scanned all the same."""
+    """The text under keys that no known revision of MCP defines, which is scanned all the same."""
     rest = {
         k: v
         for k, v in body.items()

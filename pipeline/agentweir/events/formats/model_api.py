@@ -37,7 +37,10 @@ def _is_reply(body: Object) -> bool:
 
 
 def _halves(record: Object) -> tuple[Object, Any]:
-    """A gateway logs a request and its reply together."""
+    """A record's request and reply.
+
+    A gateway logs a request and its reply together.
+    """
     request, reply = (embedded(record.get(key)) for key in ("request", "response"))
     if _is_request(as_object(request)) or _is_reply(as_object(reply)):
         if type(request) is not dict or not request:
@@ -118,7 +121,10 @@ def _replied(reply: Any, path: str) -> list[Event]:
 
 
 def _end_user(request: Object) -> str:
-    """Two people who open with the same words are in two conversations."""
+    """The id of the end user, which helps to tell conversations apart.
+
+    Two people who open with the same words are in two conversations.
+    """
     named = first_text(request, "safety_identifier", "user")
     return named or first_text(as_object(request.get("metadata")), "user_id")
 

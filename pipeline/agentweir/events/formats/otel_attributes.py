@@ -76,7 +76,10 @@ def read_attributes(attributes: Object, path: str, span_id: str) -> list[Event]:
 
 
 def _other_conventions(attributes: Object, path: str) -> list[Event]:
-    """Libraries have attributes of their own. Their names hint at text, but not at whose it is."""
+    """The events for attributes that follow no known convention.
+
+    Libraries have attributes of their own. Their names hint at text, but not at whose it is.
+    """
     return [
         event
         for key, value in attributes.items()

@@ -119,7 +119,7 @@ def _plain(value: Any) -> Any:
 
 
 def _hex(identifier: str) -> str:
-    """A generic conversion from protobuf writes ids in base64."""
+    """A trace or span id in hex, also where a generic conversion wrote it in base64."""
     try:
         return (
             base64.b64decode(identifier).hex() if identifier.endswith("=") else identifier.lower()

@@ -12,7 +12,10 @@ from agentweir.events.context import Object
 
 
 def decode(data: bytes) -> Object | None:
-    """None unless it holds spans or log records. The bytes do not say which, so both are tried."""
+    """Decodes an OTLP message from protobuf.
+
+    None unless it holds spans or log records. The bytes do not say which, so both are tried.
+    """
     for attempt in (_spans, _logs):
         try:
             if decoded := attempt(data):

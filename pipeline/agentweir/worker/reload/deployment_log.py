@@ -35,7 +35,7 @@ class DeploymentLog:
         running: str,
         reason: str = "",
     ) -> None:
-        """A revision that fails again in the same way is not news."""
+        """Records an attempt, unless it is a revision that fails again in the same way."""
         if outcome.is_failure:
             if self._last_failure == (outcome, revision):
                 return

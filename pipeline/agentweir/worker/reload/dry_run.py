@@ -21,7 +21,10 @@ COMMAND = [sys.executable, "-P", "-m", "agentweir.worker.reload.dry_run_child"]
 
 
 async def dry_run(workspace: Workspace, settings: Settings) -> None:
-    """Returns if the staged rules are fit to run. The caches then make them quick to load."""
+    """Builds a scanner from the staged rules in a child process.
+
+    Returns if the staged rules are fit to run. The caches then make them quick to load.
+    """
     variables = {name: v for name, v in os.environ.items() if not name.startswith("AGENTWEIR_")}
     variables["AGENTWEIR_CACHE"] = str(cache_folder())
     # What a killed child leaves there goes with the next staging.

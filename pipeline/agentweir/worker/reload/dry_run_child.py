@@ -31,7 +31,10 @@ def verdict(settings: Settings, copy: Path) -> tuple[DeploymentOutcome, str]:
 
 
 def _end_with_the_worker() -> None:
-    """The worker holds the other end of standard input, and has no more to write."""
+    """Kills this process and its children once the worker has gone.
+
+    The worker holds the other end of standard input, and has no more to write.
+    """
     os.read(0, 1)
     os.killpg(os.getpid(), signal.SIGKILL)
 

@@ -34,7 +34,10 @@ class Workspace:
         self.scratch = self._own / "scratch"
 
     def stage(self, tree: Tree) -> None:
-        """Rules are read more than once, so they are read from a copy that cannot change."""
+        """Writes the files to this workspace's own copy.
+
+        Rules are read more than once, so they are read from a copy that cannot change.
+        """
         shutil.rmtree(self._own, ignore_errors=True)
         self.scratch.mkdir(parents=True)
         write_files(tree.files, self.rules, tree.folders)

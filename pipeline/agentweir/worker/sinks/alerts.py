@@ -38,7 +38,7 @@ class AlertSink(Sink):
         await self._publisher.stop()
 
     async def write(self, batch: Batch) -> None:
-        """Also adds a dead letter to the batch for each record with a hit that is refused."""
+        """Writes the batch's hits, and adds a dead letter for each record whose hit is refused."""
         reasons = {
             alert.source: f"the store refused its hit of {alert.rule_id}: {reason}"
             for alert, reason in await self.write_hits(batch.hits)
@@ -48,7 +48,7 @@ class AlertSink(Sink):
         ]
 
     async def write_hits(self, hits: Sequence[Alert]) -> list[Refusal]:
-        """Returns the hits that the store refuses, which are not published."""
+        """Stores and publishes hits. Returns those that the store refuses, which go no further."""
         if not hits:
             return []
         new, refusals = await self._writer.add_alerts(hits)

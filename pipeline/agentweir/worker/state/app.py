@@ -68,7 +68,7 @@ class StateApp(faust.App):
         self.reader = self.consumer
 
     async def serve(self) -> None:
-        """Never returns. Raises whatever stopped the agent, the timer or Faust."""
+        """Runs the app for ever. Raises whatever stopped the agent, the timer or Faust."""
         await self._changelog.start()
         jobs = (self.start(), self._keep_time(), self._watch_faust())
         await asyncio.gather(self.failure, *jobs)
@@ -97,7 +97,7 @@ class StateApp(faust.App):
         return consumer
 
     def _create_directories(self) -> None:
-        """The table lives in memory."""
+        """Creates no folder, since the table lives in memory."""
 
     async def _remember(self, stream: StreamT[bytes]) -> None:
         fetch: list[EventT[bytes]] = []

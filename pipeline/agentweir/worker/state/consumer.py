@@ -90,7 +90,10 @@ class StateConsumer(driver.Consumer):
             log.info("state recovered: %d groups; partitions %s", groups, owned)
 
     async def end_ownership(self, patience: float) -> None:
-        """Lets a write finish if it can. What it leaves undone, the next owner does."""
+        """Gives up the partitions.
+
+        Lets a write finish if it can. What it leaves undone, the next owner does.
+        """
         self._is_assigned = self._is_recovered = False
         self.progress_at = time.monotonic()
         if self.ownership:
@@ -101,14 +104,20 @@ class StateConsumer(driver.Consumer):
         self.ownership = self.oldest_in_hand = None
 
     async def acknowledge(self, ownership: Ownership, offsets: dict[TP, int]) -> None:
-        """Faust's own acknowledgements can pass over a message that was never handled."""
+        """Commits the offsets of facts that are in the table, and lets the next fetch begin.
+
+        Faust's own acknowledgements can pass over a message that was never handled.
+        """
         await self._commit(offsets)
         ownership.handled |= {tp.partition: offset for tp, offset in offsets.items()}
         ownership.awaited = 0
         self._has_room.set()
 
     def verify_event_path(self, now: float, tp: TP) -> None:
-        """Faust would report the commits that it does not make. ``progress_at`` tells a stall."""
+        """Turns off Faust's check for stalls.
+
+        Faust would report the commits that it does not make. ``progress_at`` tells a stall.
+        """
 
     def _new_consumer_thread(self) -> _ConsumerThread:
         return _ConsumerThread(self, loop=self.loop, beacon=self.beacon, Worker=_DaemonThread)
@@ -213,7 +222,7 @@ class _ConsumerThread(driver.AIOKafkaConsumerThread):
 
 
 class _DaemonThread(WorkerThread):
-    """Faust's would keep the process alive while Kafka is away."""
+    """Faust's thread as a daemon, so that it cannot keep the process alive while Kafka is away."""
 
     def start(self) -> None:
         self.daemon = True

@@ -29,7 +29,10 @@ def as_messages(facts: Sequence[Fact], partitions: int) -> list[KafkaMessage]:
 
 
 def read_facts(lines: bytes, losses: Counter[str]) -> list[Fact]:
-    """What no worker wrote is passed over and counted. What a newer one wrote must wait."""
+    """Reads the facts of messages, one a line.
+
+    What no worker wrote is passed over and counted. What a newer one wrote must wait.
+    """
     facts: list[Fact] = []
     for line in lines.split(b"\n"):
         try:

@@ -28,7 +28,10 @@ _FINISH_SECONDS = 0.5
 
 
 class StateTables:
-    """Opens nothing until the rules have one that spans events."""
+    """Sends facts to their topic, and runs the Faust app that keeps their state.
+
+    Opens nothing until the rules have one that spans events.
+    """
 
     def __init__(self, settings: Settings, engine: StateEngine, report: OnResult) -> None:
         """Needs a running event loop, on which ``report`` is then called."""
@@ -56,7 +59,7 @@ class StateTables:
         return max(0, time.time() - sent_at) if sent_at else 0
 
     def idle_seconds(self) -> float:
-        """Since the Faust side last showed that it works."""
+        """The time since the Faust side last showed that it works."""
         if self._app is None or self._app.reader.is_standing_by:
             return 0
         return time.monotonic() - self._app.reader.progress_at
@@ -72,7 +75,7 @@ class StateTables:
         await self._publisher.publish(as_messages(facts, self._partitions))
 
     async def run(self) -> None:
-        """Never returns. Raises whatever stopped the Faust side."""
+        """Runs the Faust side once a rule needs it, for ever. Raises whatever stopped it."""
         await self._is_needed.wait()
         self._partitions = await ensure_state_topics(self._settings)
         await self._publisher.start()
@@ -81,7 +84,7 @@ class StateTables:
         raise await asyncio.shield(asyncio.wrap_future(self._failed))
 
     async def stop(self) -> None:
-        """It may hang while Kafka is away, and is safe to cancel."""
+        """Stops the Faust side. This may hang while Kafka is away, and is safe to cancel."""
         self._leave.set_result(None)
         await self._publisher.stop()
         if self._thread.ident:

@@ -21,7 +21,10 @@ Entries = dict[str, bytes | None]
 
 
 def pack(state: GroupState, now: float) -> bytes:
-    """Takes ``expires`` out of the state, since it moves even when nothing else does."""
+    """A group's state as the bytes that the table keeps.
+
+    Takes ``expires`` out of the state, since it moves even when nothing else does.
+    """
     header = HEADER.pack(FORMAT, now, state.pop("expires"), state.get("due", 0))
     return header + orjson.dumps(state, default=list)
 

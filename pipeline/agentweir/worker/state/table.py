@@ -18,7 +18,10 @@ from agentweir.worker.state.shard import Entries, Shard
 
 
 class ShardedStore(memory.Store[str, bytes]):
-    """Faust's own keeps what a worker wrote to a partition that has since moved."""
+    """The table's store, with one shard for each partition.
+
+    Faust's own keeps what a worker wrote to a partition that has since moved.
+    """
 
     logger = FAUST_LOG
 
@@ -38,10 +41,10 @@ class ShardedStore(memory.Store[str, bytes]):
                 shard.offset = record.offset
 
     def apply_changelog_batch(self, *_: Any, **__: Any) -> None:
-        """``restore`` has seen these entries, and perhaps later ones."""
+        """Does nothing, since ``restore`` has seen these entries and perhaps later ones."""
 
     def persisted_offset(self, tp: TP) -> int:
-        """Recovery starts here, so a partition that stays is not read again."""
+        """Where recovery starts, so that a partition that stays is not read again."""
         return self.shards[tp.partition].offset
 
 
@@ -86,7 +89,7 @@ _FRAMING_BYTES = 100
 
 
 def _parts(entries: Entries) -> Iterator[Entries]:
-    """Each fits one batch, which always takes its first entry."""
+    """Splits entries into parts that each fit one batch. A batch always takes its first entry."""
     part: Entries = {}
     size = 0
     for group, value in entries.items():

@@ -33,7 +33,7 @@ def faust_group(settings: Settings) -> str:
 
 
 async def ensure_state_topics(settings: Settings) -> int:
-    """Returns how many partitions each has."""
+    """Creates the two topics if they are missing. Returns how many partitions each has."""
     facts, changelog = facts_topic(settings), changelog_topic(settings)
     await ensure_topics(settings, [facts])
     await ensure_topics(settings, [changelog], _CHANGELOG_CONFIG)
@@ -47,6 +47,6 @@ async def ensure_state_topics(settings: Settings) -> int:
 
 
 def _prefix(settings: Settings) -> str:
-    """A group's name may hold characters that a topic's may not."""
+    """The group's name, made fit for a topic's, which allows fewer characters."""
     legal = re.sub(r"[^A-Za-z0-9._-]", "-", settings.group)[:200]
     return legal if legal == settings.group else f"{legal}-{zlib.crc32(settings.group.encode()):x}"

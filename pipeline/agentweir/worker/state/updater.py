@@ -71,7 +71,7 @@ class TableUpdater:
             update.entries[partition][group] = pack(state, touch_of(value))
 
     def expire(self, update: TableChanges, partition: int, shard: Shard, until: float) -> None:
-        """After ``settle``: a state is due before it expires."""
+        """Deletes the states that have expired. Call ``settle`` first: a state is due earlier."""
         for group, value in shard.groups.items():
             if expiry_of(value) <= until:
                 update.entries[partition][group] = None

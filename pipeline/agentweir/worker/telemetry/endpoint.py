@@ -30,7 +30,10 @@ Routes = Mapping[str, Callable[[], Response]]
 
 @contextmanager
 def serving(setting: str | None, routes: Routes, port_offset: int = 0) -> Iterator[None]:
-    """``setting`` is HOST:PORT, ``off``, or None for the default address if that is free."""
+    """Serves the routes for as long as the block runs.
+
+    ``setting`` is HOST:PORT, ``off``, or None for the default address if that is free.
+    """
     server = None if setting == "off" else _listen(setting, routes, port_offset)
     if server is None:
         yield
@@ -85,4 +88,4 @@ class _Handler(BaseHTTPRequestHandler):
         self.wfile.write(response.body)
 
     def log_message(self, format: str, *args: object) -> None:
-        """A line for each scrape would drown the worker's log."""
+        """Logs nothing: a line for each scrape would drown the worker's log."""

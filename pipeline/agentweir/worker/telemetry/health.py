@@ -20,7 +20,10 @@ class PartitionProgress(NamedTuple):
 
 
 class Health:
-    """The event loop tells it what happens. The endpoint's threads only read."""
+    """Judges whether the worker is alive and ready.
+
+    The event loop tells it what happens. The endpoint's threads only read.
+    """
 
     def __init__(
         self,
@@ -103,7 +106,7 @@ class Health:
         )
 
     def _forget_waits(self) -> None:
-        """A server's outage is no stall, since a restart would not help."""
+        """Restarts the clocks. A server's outage is no stall, since a restart would not help."""
         self._waiting_since, self._joining_since, self._consumer_stall = {}, None, ""
         self._outage_at = self._clock()
 

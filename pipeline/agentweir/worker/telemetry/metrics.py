@@ -24,7 +24,9 @@ _STATE_LOSSES = ("late", "evicted_entry", "evicted_group", "unreadable")
 
 
 class Metrics(Collector):
-    """Rare events are counted as they happen.
+    """Collects a worker's metrics.
+
+    Rare events are counted as they happen.
 
     What changes with every record stays in the tally until a scrape, so matching pays nothing.
     """
