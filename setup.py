@@ -1,4 +1,4 @@
-"""What pyproject.toml cannot say: the inner loop, and two top-level folders that ship as data."""
+"""Builds the regex engine's C module, and ships two top-level folders as package data."""
 
 from pathlib import Path
 
@@ -10,7 +10,8 @@ SHIPPED = {f"agentweir.shipped.{folder}": folder for folder in ("rules", "schema
 setup(
     packages=[*find_packages("pipeline"), *SHIPPED],
     package_dir={"": "pipeline", **SHIPPED},
-    package_data={"": ["py.typed", "*.pyi", "template/*", "templates/*", "static/*"]}
+    # The C sources ship because the compile cache's key is a digest of them.
+    package_data={"": ["py.typed", "*.pyi", "native/*", "template/*", "templates/*", "static/*"]}
     | {name: ["**/*"] for name in SHIPPED},
     include_package_data=False,
     ext_modules=[

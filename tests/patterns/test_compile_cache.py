@@ -70,3 +70,10 @@ def test_an_unwritable_cache_only_costs_time(tmp_path, compilations):
     (tmp_path / "cache").write_text("a file where the folder should be")
     assert found([NEW]) == found([NEW]) == {NEW}
     assert compilations == [1, 1]
+
+
+def test_a_module_that_squeezes_differently_compiles_for_itself(compilations, monkeypatch):
+    found([NEW])
+    monkeypatch.setattr(compile_cache, "_SQUEEZING", "other")
+    found([NEW])
+    assert compilations == [1, 1]

@@ -1,4 +1,4 @@
-"""Files that can be made again. A damaged or unwritable cache costs time and nothing else."""
+"""Keeps on disk what is slow to make. A damaged or unwritable cache costs only time."""
 
 from __future__ import annotations
 
@@ -12,24 +12,55 @@ import zlib
 from functools import cache
 from pathlib import Path
 
+import regex
+import yaml
+
+from agentweir.base.errors import AgentweirError
 from agentweir.base.paths import cache_folder
 
+_PACKAGE = Path(__file__).parent.parent
 _CHECKSUM_BYTES = 4
+
+# The code that writes and reads each kind of file. The C sources ship in the wheel for this.
+_ENGINE = (
+    "base/cache.py",
+    "base/text.py",
+    "patterns/*.py",
+    "patterns/native/*.c",
+    "patterns/native/*.h",
+)
+_SOURCES = {
+    "compiled": _ENGINE,
+    "compiled-small": _ENGINE,
+    "parsed": (*_ENGINE, "base/yaml_files.py", "repository/rule_files.py", "rules/*.py"),
+}
 
 
 @cache
-def _build() -> str:
+def _build_digest(sources: tuple[str, ...]) -> str:
     """Names this code on this platform, so that no other build's files are ever trusted."""
-    package = Path(__file__).parent.parent
-    digest = hashlib.sha256(f"{platform.machine()} {unicodedata.unidata_version}".encode())
-    for path in sorted([*package.glob("patterns/*.py"), package / "base/yaml_files.py"]):
-        digest.update(path.read_bytes())
+    # Case folding and \p{...} come from the Unicode tables of Python and of regex.
+    versions = [unicodedata.unidata_version, regex.__version__, yaml.__version__]
+    digest = hashlib.sha256(" ".join([platform.machine(), *versions]).encode())
+    for glob in sources:
+        # Editors keep their locks and backups in hidden files.
+        paths = sorted(path for path in _PACKAGE.glob(glob) if not path.name.startswith("."))
+        if not paths:
+            raise AgentweirError(
+                f"nothing matches {_PACKAGE / glob}, on which the cache's key depends. Install "
+                "agentweir again; or, if the code has moved, update base/cache.py"
+            )
+        for path in paths:
+            digest.update(hashlib.sha256(path.read_bytes()).digest())
     return digest.hexdigest()[:12]
 
 
 class Cache:
+    """One folder of the cache, which keeps the ``keep`` files that were used last."""
+
     def __init__(self, kind: str, keep: int) -> None:
         self._folder = cache_folder() / kind
+        self._build = _build_digest(_SOURCES[kind])
         self._keep = keep
 
     def read(self, key: str) -> bytes | None:
@@ -54,8 +85,9 @@ class Cache:
                 stale.unlink()
 
     def recent_keys(self) -> list[str]:
+        """The keys of this build's files, the most recently used first."""
         try:
-            return [path.stem for path in self._newest_first(f"*.{_build()}")]
+            return [path.stem for path in self._newest_first(f"*.{self._build}")]
         except OSError:
             return []
 
@@ -63,7 +95,7 @@ class Cache:
         return sorted(self._folder.glob(glob), key=lambda path: -path.stat().st_mtime)
 
     def _path(self, key: str) -> Path:
-        return self._folder / f"{key}.{_build()}"
+        return self._folder / f"{key}.{self._build}"
 
 
 def _checksum(body: bytes) -> bytes:

@@ -10,18 +10,22 @@ import orjson
 
 from agentweir.base.cache import Cache
 from agentweir.base.progress import Progress
+from agentweir.patterns import _native
 from agentweir.patterns.compiled import CompiledPatterns, compile_patterns
 from agentweir.patterns.model import Pattern
 
 _QUICK_TO_COMPILE = 400
 _BASES_TO_TRY = 4
 _HYPERSCAN: str = vars(hyperscan)["__version__"]  # Its type stubs leave this out.
+# Literals are squeezed by the built module, which in a checkout may be older than its sources.
+_SQUEEZING = _native.squeeze(bytes(range(256))).hex()
 
 
 def load_or_compile(patterns: Iterable[Pattern], progress: Progress) -> list[CompiledPatterns]:
-    """Sets that hold all the patterns between them, and perhaps others.
+    """Reads the compiled patterns from the cache, or compiles and stores them.
 
-    After a small change to many rules, these are the earlier set and one for what is new.
+    After a small change to many rules, it returns two sets: the earlier one, which may hold
+    patterns that are no longer wanted, and one for what is new.
     """
     wanted = sorted(set(patterns))
     if not wanted:
@@ -29,7 +33,8 @@ def load_or_compile(patterns: Iterable[Pattern], progress: Progress) -> list[Com
     is_large = len(wanted) > _QUICK_TO_COMPILE
     # Kept apart, so that many small reloads never push out a set that is slow to make.
     cache = Cache("compiled", keep=12) if is_large else Cache("compiled-small", keep=200)
-    key = hashlib.sha256(orjson.dumps([_HYPERSCAN, *map(list, wanted)])).hexdigest()[:32]
+    content = orjson.dumps([_HYPERSCAN, _SQUEEZING, *map(list, wanted)])
+    key = hashlib.sha256(content).hexdigest()[:32]
     if exact := _load(cache, key):
         return [exact]
     for other in cache.recent_keys()[:_BASES_TO_TRY] if is_large else ():
