@@ -1,6 +1,6 @@
 """Patterns mean what they mean in JavaScript, and the filter loses none of their matches.
 
-For a longer run: MATCH_TEST_SEEDS=60 pytest tests/match/test_like_javascript.py
+For a longer run: MATCH_TEST_SEEDS=60 pytest tests/patterns/test_like_javascript.py
 """
 
 import os

@@ -1,1 +1,4 @@
-"""The regex engine: a Hyperscan filter, then an exact confirmation in C."""
+"""The regex engine: a Hyperscan filter, then an exact confirmation in C.
+
+docs/internals/regex-engine.md explains how it works.
+"""

@@ -1,15 +1,18 @@
+VECTORS: str
+"""The vector instructions in use on this processor: avx2, ssse3 or none."""
+
 def json_strings(utf8: bytes, /) -> list[str]:
     """The strings of a JSON text, decoded once, less empty ones and keys that hold no escape."""
 
 def squeeze(data: bytes, /) -> bytes:
-    """Without ASCII white space, in ASCII lower case, and with 0 for every digit."""
+    """Removes ASCII white space, lowers ASCII letters, and turns every digit into 0."""
 
 class Program:
     """Compiled patterns. Offsets count the units that a pattern counts. Not for two threads."""
 
     def __init__(self, code: bytes, base_budget: int, budget_per_word: int, /) -> None: ...
     def note(self, literal: int, start: int, end: int, flags: int, context: object, /) -> None:
-        """Hyperscan's callback. ``confirm`` and ``candidates`` use up what was noted."""
+        """Records a literal that Hyperscan found, for the next ``confirm`` or ``candidates``."""
 
     def confirm(
         self, wanted: bytes, squeezed: bytes | None, units: bytes, size: int, code_points: bytes, /

@@ -1,4 +1,4 @@
-"""Back-references, the one feature that needs backtracking: native/backtrack.h runs this code."""
+"""Compiles a pattern with back-references into instructions for native/backtrack.h."""
 
 from __future__ import annotations
 
@@ -29,8 +29,12 @@ _UNBOUNDED = -1
 
 
 def instructions(regex: Regex, class_number: Callable[[Ranges], int]) -> list[int]:
-    """How many registers it needs, then the code. A jump counts from its own instruction."""
-    # A group has a length, a start and the place where it opened. Empty is as good as unset.
+    """Compiles a pattern into the number of registers that it needs, followed by its code.
+
+    The distance of a jump counts from its own instruction.
+    """
+    # A group has three registers: its length, its start and the place where it opened.
+    # An unset group has the length 0, since JavaScript matches both as the empty string.
     numbers = [node.number for node in walk(regex.root) if isinstance(node, Capture)]
     groups = {number: 3 * place for place, number in enumerate(numbers)}
     registers = 3 * len(groups)
@@ -51,7 +55,7 @@ def instructions(regex: Regex, class_number: Callable[[Ranges], int]) -> list[in
                     result += [_JUMP, end - len(result)]
                 return result + last
             case Repeat(inner, least, most, lazy):
-                # A repeat has a count of rounds and the place where the latest one began.
+                # A repeat has two registers: its count of rounds, and where the latest one began.
                 count, registers = registers, registers + 2
                 may_be_empty = shortest(inner) == 0
                 body = [_MARK, count + 1] * may_be_empty
@@ -76,7 +80,7 @@ def instructions(regex: Regex, class_number: Callable[[Ranges], int]) -> list[in
 
 
 def in_one_case(text: Text, unicode: bool) -> tuple[bytes, int]:
-    """As ``Text.encoded``, such that what JavaScript takes for the same letter is equal."""
+    """Encodes as ``Text.encoded`` does, with the case folded as JavaScript folds it."""
     if not text.unusual:
         return text.data.upper(), 1
     cases = {c: charset.canonical(c, unicode) for c in text.unusual if unicode or c <= "\uffff"}

@@ -8,14 +8,17 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
+from operator import itemgetter
 
 Ranges = tuple[tuple[int, int], ...]
 
 MAX_CODE_POINT = 0x10FFFF
 _LAST_CASED = 0x1E943
+_LOW, _HIGH = itemgetter(0), itemgetter(1)
 
 
 def merged(ranges: Iterable[tuple[int, int]]) -> Ranges:
+    """Sorts ranges, and joins those that touch or overlap."""
     result: list[tuple[int, int]] = []
     for low, high in sorted(ranges):
         if result and low <= result[-1][1] + 1:
@@ -41,9 +44,14 @@ def complement(ranges: Ranges) -> Ranges:
 
 
 def clipped(ranges: Ranges, first: int, last: int) -> Ranges:
-    return tuple(
-        (max(low, first), min(high, last)) for low, high in ranges if low <= last and high >= first
+    """The part of a set that lies from ``first`` to ``last``."""
+    inside = list(
+        ranges[bisect_left(ranges, first, key=_HIGH) : bisect_right(ranges, last, key=_LOW)]
     )
+    if inside:
+        inside[0] = (max(inside[0][0], first), inside[0][1])
+        inside[-1] = (inside[-1][0], min(inside[-1][1], last))
+    return tuple(inside)
 
 
 def size(ranges: Ranges) -> int:
@@ -65,7 +73,7 @@ SPACE = merged(
 
 
 def canonical(character: str, unicode: bool) -> str:
-    """ECMAScript's Canonicalize: two characters match caselessly when this is equal for both."""
+    """Folds a character's case, as ECMAScript's Canonicalize does."""
     if unicode:
         for folded in (character.casefold(), character.lower()):
             if len(folded) == 1:
@@ -90,6 +98,7 @@ def case_groups(unicode: bool) -> dict[int, tuple[int, ...]]:
 
 @lru_cache(maxsize=4096)
 def caseless(ranges: Ranges, unicode: bool) -> Ranges:
+    """Adds to a set the other cases of its characters."""
     if not unicode and (not ranges or ranges[-1][1] < 0x80):
         # The common case needs no table, which keeps start-up short.
         lower = [(low + 32, high + 32) for low, high in clipped(ranges, 0x41, 0x5A)]

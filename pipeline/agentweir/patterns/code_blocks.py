@@ -17,7 +17,7 @@ _QUOTED = re.compile(r'"[^"\n]++"')
 
 
 def outside_code(string: str, gap: str = "") -> list[tuple[int, int]]:
-    """Ranges of the string. Each piece between gaps is a document of its own."""
+    """The ranges of a string that are not code. Each piece between gaps is read by itself."""
     prose, piece_start, position = [], 0, 0
     for piece in string.split(gap) if gap else [string]:
         for start, end in sorted(_code(piece)) if "`" in piece or "|" in piece else ():

@@ -27,7 +27,10 @@ _SIZES = struct.Struct("<QQ")
 
 class CompiledPatterns:
     def __init__(self, serialised: bytes) -> None:
-        """Raises ``hyperscan.error`` for a database of another Hyperscan or processor."""
+        """Loads what ``compile_patterns`` returned.
+
+        Raises ``hyperscan.error`` for a database of another Hyperscan or processor.
+        """
         header_size, code_size = _SIZES.unpack_from(serialised)
         code_start = _SIZES.size + header_size
         header = orjson.loads(serialised[_SIZES.size : code_start])
@@ -47,7 +50,10 @@ class CompiledPatterns:
         return {pattern: number for number, pattern in enumerate(self.patterns)}
 
     def search(self, text: Text, wanted: bytes, filtered: bool) -> list[tuple[int, int, int]]:
-        """As ``Program.confirm``. A back-reference is taken for any text of its group."""
+        """The number, start and end of each wanted pattern that matches; -1, -1 if undecided.
+
+        A back-reference counts here as any text that its group could match. The caller checks it.
+        """
         squeezed = text.filter_input if filtered else None
         if squeezed and len(squeezed) > LONGEST_SHORT_LITERAL:
             self._database.scan(squeezed, self._note)
@@ -63,6 +69,7 @@ class CompiledPatterns:
 
 
 def compile_patterns(patterns: Sequence[Pattern], progress: Progress = silent) -> bytes:
+    """Compiles patterns into the bytes that ``CompiledPatterns`` loads and the cache stores."""
     writer = ProgramWriter()
     header: dict[str, list[object]] = {"patterns": [], "unicode": [], "back_references": []}
     for number, pattern in enumerate(patterns):
@@ -83,6 +90,7 @@ def compile_patterns(patterns: Sequence[Pattern], progress: Progress = silent) -
 
 
 def literal_database(literals: dict[bytes, int]) -> hyperscan.Database:
+    """Builds a Hyperscan database that reports the number of each literal found, once."""
     # Hyperscan refuses an empty database, and squeezed text holds no space.
     literals = literals or {b" ": 0}
     database = hyperscan.Database(mode=hyperscan.HS_MODE_BLOCK)

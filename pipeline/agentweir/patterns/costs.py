@@ -19,6 +19,7 @@ _MOST_CUTS = 12
 
 @lru_cache(maxsize=4096)
 def share_of_text(ranges: Ranges) -> float:
+    """Guesses what share of the characters of ordinary text is in a set."""
     ascii_codes = charset.members(charset.clipped(ranges, 0, 127))
     return min(0.99, 1e-4 + sum(_ASCII_SHARES[code] for code in ascii_codes))
 
@@ -46,7 +47,7 @@ def cheapest_tail(node: Node) -> Node:
 
 
 def _estimate(node: Node, density: float) -> tuple[float, float]:
-    """The work for each 64 characters, and the share of positions that are still in the race."""
+    """Guesses a node's work for each 64 characters, and the share of positions that get past it."""
     busy = min(1.0, 64 * density)
     match node:
         case Chars(ranges):

@@ -13,7 +13,7 @@ _OPENING = re.compile(r'\s*+(?:\[\s*+)*+(?:\{\s*+)?"|\s*+\[[\s\[]*+(?:[{\d-]|tru
 
 
 def decoded_strings(text: str, layers: int = MAX_LAYERS) -> list[str]:
-    """Nothing for a text that is not JSON. JSON within a string is decoded too.
+    """Decodes the strings of a JSON text, and of JSON within those. Other text gives none.
 
     Reading strings rather than parsing also covers JSON that was cut short, repeats a key or nests
     without end.

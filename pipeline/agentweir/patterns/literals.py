@@ -53,17 +53,23 @@ _BYTE_ODDS = [
 
 
 class _Facts(NamedTuple):
+    """What is known about the squeezed text that a node matches."""
+
     exact: Clause | None
     """Every squeezed text that the node can match, where they are few."""
     prefixes: Clause
+    """Each match begins with one of these."""
     suffixes: Clause
+    """Each match ends with one of these."""
     terms: list[Term]
+    """One of these holds in any text in which the node matches."""
 
 
 _UNKNOWN = _Facts(None, _EMPTY, _EMPTY, [()])
 
 
 def required_literals(regex: Regex) -> list[Term]:
+    """The terms of a pattern: it can match a text only if one of them holds there."""
     terms = {_most_telling(term) for term in _facts(regex.root, regex.unicode).terms}
     length = _LONGEST_LITERAL
     # Compile time grows with the literals. Shorter ones are fewer, and only widen the filter.
@@ -113,6 +119,7 @@ def _facts(node: Node, unicode: bool) -> _Facts:
 
 @lru_cache(maxsize=4096)
 def _character(ranges: Ranges, unicode: bool) -> _Facts:
+    """The facts of one character from a set."""
     if not ranges:
         return _UNKNOWN
     if charset.size(ranges) <= 64:
@@ -141,6 +148,7 @@ def _first_units(ranges: charset.Ranges, unicode: bool) -> charset.Ranges:
 
 
 def _either(branches: list[_Facts]) -> _Facts:
+    """The facts of a choice between branches."""
     if all(branch.exact is not None for branch in branches):
         texts = _union(branch.prefixes for branch in branches)
         if len(texts) <= 4 * _MOST_LITERALS:
@@ -164,6 +172,7 @@ def _repeated(body: _Facts, least: int, most: int | None) -> _Facts:
 
 
 def _in_turn(items: list[_Facts]) -> _Facts:
+    """The facts of a sequence of items."""
     # A run is a stretch of the match whose parts are all known; an inexact item ends it.
     runs: list[list[Clause]] = [[]]
     terms: list[Term] = [()]
@@ -221,17 +230,19 @@ def _clauses(run: list[Clause]) -> list[Clause]:
 
 
 def _pruned(term: Term) -> Term:
-    """Nested repeats would otherwise multiply a term's clauses at each level."""
+    """Drops a term's repeated and surplus clauses, which nested repeats would multiply."""
     return tuple(dict.fromkeys(term))[:_MOST_CLAUSES_TO_WEIGH]
 
 
 def _one_term(terms: list[Term]) -> Term:
+    """Merges alternative terms into one that holds whenever any of them does."""
     if len(terms) == 1:
         return terms[0]
     return () if () in terms else (_union(min(term, key=frequency) for term in terms),)
 
 
 def _most_telling(term: Term) -> Term:
+    """Keeps a term's few rarest clauses, the rarest first."""
     kept: list[Clause] = []
     for clause in sorted(set(map(_shortened, term)), key=lambda c: (frequency(c), sorted(c))):
         if len(kept) == _MOST_CLAUSES or frequency(clause) > (
@@ -247,6 +258,7 @@ def _most_telling(term: Term) -> Term:
 
 @lru_cache(maxsize=1024)
 def _shortened(clause: Clause) -> Clause:
+    """Cuts long literals short, and drops those that contain another of the clause."""
     kept: list[bytes] = []
     for literal in sorted({literal[:_LONGEST_LITERAL] for literal in clause}, key=len):
         if not any(map(literal.__contains__, kept)):
@@ -255,6 +267,7 @@ def _shortened(clause: Clause) -> Clause:
 
 
 def _implies(first: Clause, second: Clause) -> bool:
+    """Whether each text that meets the first clause also meets the second."""
     return all(any(map(literal.__contains__, second)) for literal in first)
 
 

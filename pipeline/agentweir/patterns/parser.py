@@ -51,6 +51,7 @@ class PatternError(AgentweirError):
 
 
 def parse(source: str, *, caseless: bool = True) -> Regex:
+    """Parses a pattern into its syntax tree. Raises PatternError with the reason."""
     if len(source) > MAX_LENGTH:
         raise PatternError(
             f"the pattern has {len(source):,} characters; the limit is {MAX_LENGTH:,}"
@@ -76,7 +77,10 @@ class _Parser:
         self.survey_groups()
 
     def survey_groups(self) -> None:
-        """``\\2`` is a back-reference or an octal escape, depending on groups that may follow."""
+        """Counts and names the groups before parsing, and notes which are referred to.
+
+        ``\\2`` is a back-reference or an octal escape, depending on groups that may follow.
+        """
         named: set[str] = set()
         for token in _TOKEN.finditer(self.source, self.position):
             if token[1]:
@@ -268,7 +272,7 @@ class _Parser:
 
 
 def _bound(digits: str) -> int:
-    """Nine digits are far over the limit, and Python refuses to convert thousands."""
+    """Reads a repeat bound from its first nine digits, since Python refuses thousands."""
     return int(digits.lstrip("0")[:9] or 0)
 
 

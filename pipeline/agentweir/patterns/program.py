@@ -1,4 +1,4 @@
-"""Writes patterns and their required literals as the tables that the native inner loop reads."""
+"""Writes patterns and their required literals as the tables that the C module reads."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ from agentweir.patterns.syntax import (
 )
 
 LONGEST_SHORT_LITERAL = 7
-"""The inner loop finds these by itself, and Hyperscan the longer ones."""
+"""The C module finds literals of up to this many bytes, and Hyperscan the longer ones."""
 
 _RUN, _SEQUENCE, _CHOICE, _SPAN, _LOOP, _LOOK, _PEEK, _BOUNDARY = range(8)
 _UNBOUNDED = -1
@@ -46,7 +46,7 @@ class ProgramWriter:
         self._terms_led_by: defaultdict[int | None, list[int]] = defaultdict(list)
 
     def add(self, regex: Regex) -> None:
-        """Patterns are numbered from zero, in the order in which they are added."""
+        """Adds a pattern. Patterns are numbered from zero, in the order of adding."""
         root = without_back_references(regex)
         exact = self._write(*instructions(regex, self._class)) if regex.has_back_references else 0
         self._patterns += [self._node(root), self._node(cheapest_tail(root)), exact]
@@ -82,6 +82,7 @@ class ProgramWriter:
         return self._code.tobytes(), literals
 
     def _write(self, *numbers: int) -> int:
+        """Appends numbers to the code, unless they were written before. Returns their offset."""
         if numbers not in self._offsets:
             self._offsets[numbers] = len(self._code)
             self._code.extend(numbers)
@@ -95,6 +96,7 @@ class ProgramWriter:
         return self._classes.setdefault(ranges, len(self._classes))
 
     def _node(self, node: Node) -> int:
+        """Writes a node and its children, in the layout that ``run`` in positions.h reads."""
         match node:
             case Chars():
                 return self._sequence((node,))
@@ -128,7 +130,7 @@ class ProgramWriter:
         return steps[0] if len(steps) == 1 else self._write(_SEQUENCE, len(steps), *steps)
 
     def _run(self, sets: list[Ranges]) -> int:
-        """Its length, the places of its rarest characters (tried first), and its classes."""
+        """Writes a run: its length, the places of its rarest characters, and its classes."""
         by_rarity = sorted(range(len(sets)), key=lambda place: share_of_text(sets[place]))
         probes = (by_rarity * _PROBES)[:_PROBES]
         return self._write(_RUN, len(sets), *probes, *map(self._class, sets))

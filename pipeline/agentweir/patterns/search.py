@@ -32,6 +32,7 @@ class Selection(NamedTuple):
 
 
 def select(queries: set[PatternQuery], sets: Sequence[CompiledPatterns]) -> list[Selection]:
+    """Assigns each query to the first compiled set that holds its pattern."""
     selections = []
     for compiled in sets:
         by_number: dict[int, list[PatternQuery]] = {}
@@ -39,8 +40,10 @@ def select(queries: set[PatternQuery], sets: Sequence[CompiledPatterns]) -> list
             if (number := compiled.numbers.get(query.pattern)) is not None:
                 by_number.setdefault(number, []).append(query)
         if by_number:
-            wanted = bytes(number in by_number for number in range(len(compiled.patterns)))
-            selections.append(Selection(compiled, wanted, by_number))
+            wanted = bytearray(len(compiled.patterns))
+            for number in by_number:
+                wanted[number] = 1
+            selections.append(Selection(compiled, bytes(wanted), by_number))
             queries = queries.difference(*by_number.values())
     return selections
 
@@ -56,6 +59,7 @@ def forms(string: str) -> list[Text]:
 
 
 def search(string: str, selections: Sequence[Selection], filtered: bool = True) -> PatternMatches:
+    """Tries the selected queries on each form of a string. The first form to match counts."""
     findings: PatternMatches = {}
     texts = forms(string)
     while texts:
@@ -66,6 +70,7 @@ def search(string: str, selections: Sequence[Selection], filtered: bool = True) 
 
 
 def search_text(text: Text, selection: Selection, findings: PatternMatches, filtered: bool) -> None:
+    """Adds to ``findings`` the queries that match one form of a string."""
     compiled, wanted, queries = selection
     if findings and len(text.string) > _WORTH_NARROWING:
         wanted = _still_wanted(selection, findings)
@@ -80,7 +85,7 @@ def search_text(text: Text, selection: Selection, findings: PatternMatches, filt
 
 
 def _still_wanted(selection: Selection, findings: PatternMatches) -> bytes:
-    """Less the patterns that have matched an earlier form of the string."""
+    """The selection's wanted patterns, less those that matched an earlier form of the string."""
     wanted = bytearray(selection.wanted)
     for query in findings:
         number = selection.compiled.numbers.get(query.pattern, -1)
@@ -92,7 +97,10 @@ def _still_wanted(selection: Selection, findings: PatternMatches) -> bytes:
 def _settled(
     compiled: CompiledPatterns, number: int, query: PatternQuery, text: Text, start: int, end: int
 ) -> Span | None:
-    """Applies what the inner loop leaves out. Raises TimeoutError if that cannot be decided."""
+    """Checks a match against back-references and code blocks, and returns its span if it stands.
+
+    Raises TimeoutError if the budget runs out.
+    """
     if end < 0:
         raise TimeoutError
     unicode = number in compiled.counts_code_points

@@ -39,6 +39,8 @@ class Span(NamedTuple):
 
 
 class Text:
+    """One form of a string. ``unusual`` is the set of its non-ASCII characters."""
+
     def __init__(self, string: str, unusual: frozenset[str], gap: str = "") -> None:
         self.string = string
         self.unusual = unusual
@@ -48,7 +50,8 @@ class Text:
             units = split_astral(characters)
             self.data = b""
             self.has_astral = len(units) > len(characters)
-            # Each non-ASCII character follows as it is, for patterns that need one of a class.
+            # The non-ASCII characters are appended unsqueezed, so that the filter can ask for
+            # "any character of this class" without regard to case folding.
             self.filter_input = self.squeezed() + utf8(units)
         else:
             self.data = string.encode("latin-1")
@@ -64,6 +67,7 @@ class Text:
 
     @classmethod
     def of_pieces(cls, pieces: Sequence[str]) -> Text:
+        """Joins strings with gaps, so that one pass matches each of them by itself."""
         if all(map(str.isascii, pieces)):
             return cls(ASCII_GAP.join(pieces), _NOTHING, ASCII_GAP)
         string = GAP.join([piece.replace(GAP, "\ufffe") for piece in pieces])
@@ -100,7 +104,7 @@ class Text:
         return offset - bisect_left(self._astral_offsets, offset - 1)
 
     def outside_code(self, unicode: bool) -> list[tuple[int, int]]:
-        """Ranges of offsets, as a pattern counts them."""
+        """The ranges of the text that are not code, in the offsets that a pattern counts."""
         in_halves = self.has_astral and not unicode
         if in_halves not in self._prose:
             string = split_astral(self.string) if in_halves else self.string

@@ -38,7 +38,7 @@ def non_ascii(text: str) -> frozenset[str]:
 
 
 def replace_all(text: str, replacements: dict[str, str]) -> str:
-    """Like ``str.translate``, which is many times slower than a few ``replace`` calls."""
+    """Replaces characters. A few ``replace`` calls are many times quicker than ``translate``."""
     if len(replacements) > _FEW_REPLACEMENTS:
         return text.translate(str.maketrans(replacements))
     for old, new in replacements.items():
@@ -47,7 +47,10 @@ def replace_all(text: str, replacements: dict[str, str]) -> str:
 
 
 def replaced_utf8(text: str, replacements: dict[str, str]) -> bytes:
-    """Encodes first where it can: with one emoji in it, a string takes four bytes a character."""
+    """Replaces characters, and encodes the result as UTF-8.
+
+    It encodes first where it can: with one emoji in it, a string takes four bytes a character.
+    """
     if len(replacements) > _FEW_REPLACEMENTS:
         return utf8(replace_all(text, replacements))
     data = utf8(text)
@@ -84,5 +87,5 @@ def surrogate_pair(character: str) -> str:
 
 
 def split_astral(text: str) -> str:
-    """One Python character for each UTF-16 unit."""
+    """Splits each character above U+FFFF into its two UTF-16 surrogates."""
     return ASTRAL.sub(lambda found: surrogate_pair(found[0]), text)

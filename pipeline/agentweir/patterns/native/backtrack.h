@@ -8,7 +8,8 @@
 enum { ACCEPT, STEP, FORK, JUMP, CLEAR, MARK, CLOSE, REFER, ROUND, AGAIN, ASSERT, WORD_EDGE };
 enum { LONGEST_TRAIL = 4 << 20 };
 
-/* An instruction and a position to go on from; or, inverted, a register and its old value. */
+/* An entry of the undo trail: a fork's instruction and position or, where `where` is negative, a
+ * register (~where) and its old value. */
 typedef struct {
     int32_t where, value;
 } Crumb;
@@ -47,7 +48,8 @@ static inline const Crumb *retreat(Backtracker *b, int64_t floor) {
     return NULL;
 }
 
-/* A look-around is never entered again, but its captures must still be undone later. */
+/* Removes the forks above `floor` and keeps the assignments. A look-around is never entered again,
+ * but its captures must still be undone later. */
 static void forget_forks(Backtracker *b, int64_t floor) {
     int64_t kept = floor;
     for (int64_t i = floor; i < b->depth; i++)

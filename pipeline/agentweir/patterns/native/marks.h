@@ -24,7 +24,7 @@ static inline void mark(void *set, int32_t number) {
     marks->has[number] = 1;
 }
 
-/* Leaves the items in place, and returns how many there were. */
+/* Empties the set, and returns how many items it had. They can still be read from `items`. */
 static int32_t unmark_all(Marks *marks) {
     int32_t count = marks->count;
     while (marks->count) marks->has[marks->items[--marks->count]] = 0;

@@ -1,4 +1,4 @@
-/* The Python face of the inner loop: turns Hyperscan's literal hits into candidates, and confirms
+/* The Python module _native: turns Hyperscan's literal hits into candidates, and confirms
  * them. _native.pyi documents the methods, and program.py writes the tables. */
 #define Py_LIMITED_API 0x030B0000
 #include <Python.h>
@@ -93,7 +93,8 @@ static PyObject *program_note(Program *self, PyObject *const *args, Py_ssize_t c
     Py_RETURN_NONE;
 }
 
-/* A term is its pattern, then a list of the clauses it needs besides the one that led to it. */
+/* Makes a candidate of each wanted pattern that has a term whose clauses are all met. A term is
+ * its pattern, then a list of the clauses that it needs besides the one that led to it. */
 static inline void check_terms(Program *self, int32_t terms, const char *wanted) {
     for (const int32_t *term = LIST(terms), *end = term + LENGTH(terms); term < end;
          term += 2 + term[1]) {
@@ -150,6 +151,7 @@ static bool occurs(Machine *m, int32_t node) {
     return ends->count;
 }
 
+/* Runs one pattern, and fills in the request. Jumps to `give_up` if the budget runs out. */
 static int answer(Machine *m, const int32_t *pattern, Request *request) {
     int64_t length = m->subjects[0].length;
     int32_t root = pattern[ROOT];
@@ -181,6 +183,7 @@ static int64_t budget_for(const Program *self, const Machine *m) {
     return self->base_budget + self->budget_per_word * m->words;
 }
 
+/* Calls `answer` with a fresh budget, and returns MISS, HIT or UNDECIDED. */
 static int decide(Program *self, Machine *m, int32_t pattern, Request *request) {
     m->budget = budget_for(self, m);
     forget_looks(m);
@@ -264,8 +267,8 @@ static int try_start(Backtracker *b, const int32_t *instructions, Request *reque
     return request->end < 0 ? MISS : HIT;
 }
 
-/* Each pass allows a start more steps, so that costly starts cannot hide a plain match after them.
- */
+/* Backtracks from each marked start until one matches. Each pass allows a start more steps, so
+ * that costly starts cannot hide a plain match after them. */
 static int try_starts(Backtracker *b, const int32_t *instructions, int64_t budget,
                       Request *request) {
     char *starts = request->starts, *end = starts + b->m->subjects[0].length + 1;
@@ -346,7 +349,9 @@ static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "agentweir.pat
 PyMODINIT_FUNC PyInit__native(void) {
     prepare_squeeze();
     PyObject *module = PyModule_Create(&definition), *type = PyType_FromSpec(&spec);
-    if (module && (!type || PyModule_AddObjectRef(module, "Program", type))) Py_CLEAR(module);
+    if (module && (!type || PyModule_AddObjectRef(module, "Program", type) ||
+                   PyModule_AddStringConstant(module, "VECTORS", VECTORS)))
+        Py_CLEAR(module);
     Py_XDECREF(type);
     return module;
 }

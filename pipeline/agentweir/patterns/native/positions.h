@@ -18,14 +18,22 @@
 /* The layout of each node is given where program.py writes it. */
 enum { RUN, SEQUENCE, CHOICE, SPAN, LOOP, LOOK, PEEK, BOUNDARY };
 enum { UNBOUNDED = -1, FORWARDS = 0, BACKWARDS = 1 };
-enum { PROBES = 4, MASK_MEMORY = 96 << 20, BLOCK_SIZE = 32 << 10, HUGE_PAGE = 2 << 20 };
+enum { PROBES = 4, MASK_MEMORY = 96 << 20, HUGE_PAGE = 2 << 20 };
+
+/* ASan sees no overrun within a block, so under it each allocation has a block of its own. */
+#ifdef __SANITIZE_ADDRESS__
+enum { BLOCK_SIZE = 0 };
+#else
+enum { BLOCK_SIZE = 32 << 10 };
+#endif
 
 typedef struct {
     int64_t index;
     Word bits;
 } Entry;
 
-/* Sets and bitmaps share one kind of buffer, so that giving up can take them all back. */
+/* A set of positions: its non-zero words in rising order or, as a bitmap, all words by index.
+ * Both share one kind of buffer, so that giving up can take them all back. */
 typedef struct Set {
     struct Set *next_made, *next_spare;
     int64_t count;
@@ -34,6 +42,7 @@ typedef struct Set {
     Entry entries[];
 } Set;
 
+/* The state of matching one text: its two directions, the budget and all the memory in use. */
 typedef struct {
     const int32_t *code;
     const Class *classes;
@@ -58,6 +67,7 @@ static void open_machine(Machine *m, const void *units, int unit_size, int64_t l
         m->subjects[way] = (Subject){units, unit_size, length, way == BACKWARDS, NULL, NULL};
 }
 
+/* Makes every set spare again, after a jump to `give_up` has left some in use. */
 static void reclaim_sets(Machine *m) {
     for (Set *set = m->made; set; set = set->next_made) set->next_spare = set->next_made;
     m->spare = m->made;
@@ -80,9 +90,10 @@ static void *allocated(Machine *m, void *memory) {
     return memory;
 }
 
-/* For a text of megabytes, faulting in small pages would cost as much as some of the matching. */
+/* Allocates a block with room for `*size` bytes, and updates the size to what it got. */
 static void *new_block(size_t *size) {
-#ifdef MADV_HUGEPAGE
+#if defined(MADV_HUGEPAGE) && !defined(__SANITIZE_ADDRESS__)
+    /* For a text of megabytes, faulting in small pages would cost as much as some matching. */
     if (*size > HUGE_PAGE / 2) {
         *size = (*size / HUGE_PAGE + 4) * HUGE_PAGE;
         void *block = aligned_alloc(HUGE_PAGE, *size);
@@ -93,9 +104,9 @@ static void *new_block(size_t *size) {
     return malloc(*size);
 }
 
-/* Memory that lasts until the machine closes. */
+/* Allocates memory that lasts until the machine closes. */
 static void *reserve(Machine *m, size_t size) {
-    size = (size + 7) / 8 * 8;
+    if (BLOCK_SIZE) size = (size + 7) / 8 * 8;
     if (size > m->unused_size) {
         size_t room = sizeof(Word) + (size > BLOCK_SIZE / 4 ? size : BLOCK_SIZE);
         void **block = allocated(m, new_block(&room));
@@ -135,7 +146,7 @@ static inline void drop(Machine *m, Set *set) {
     m->spare = set;
 }
 
-/* Indexes must come in rising order. */
+/* Adds the positions of one word to a set. Indexes must come in rising order. */
 static inline void add(Set *set, int64_t index, Word bits) {
     if (!bits) return;
     if (set->count && set->entries[set->count - 1].index == index)
@@ -160,7 +171,7 @@ static Set *copy(Machine *m, const Set *in) {
     return out;
 }
 
-/* Takes over both sets. */
+/* The union of two sets. The caller must not use or drop either of them afterwards. */
 static Set *united(Machine *m, Set *a, Set *b) {
     if (!a->count || !b->count) {
         drop(m, a->count ? b : a);
@@ -178,7 +189,7 @@ static Set *united(Machine *m, Set *a, Set *b) {
     return out;
 }
 
-/* The buffer of the mask that has gone unused for longest. */
+/* Forgets the mask that has gone unused for longest, and returns its buffer. */
 static Word *evict_mask(Machine *m) {
     Mask *oldest = NULL;
     for (Subject *s = m->subjects; s < m->subjects + 2; s++)
@@ -418,6 +429,7 @@ static void forget_looks(Machine *m) {
     for (Set *map; (map = m->looks); drop(m, map)) m->looks = map->next_spare;
 }
 
+/* The positions at which a node can end, if it starts at those of `in`. The caller drops them. */
 static Set *run(Machine *m, Subject *s, int32_t node, const Set *in) {
     const int32_t *op = m->code + node;
     spend(m, in->count + 4);

@@ -33,6 +33,7 @@ static inline size_t key_place(const ShortLiterals *table, uint64_t key) {
     return place;
 }
 
+/* Allocates the table for `count` literals. */
 static bool make_room(ShortLiterals *table, int32_t count) {
     for (table->key_bits = 1; 1 << table->key_bits <= 3 * count;) table->key_bits++;
     table->keys = calloc((size_t)1 << table->key_bits, sizeof *table->keys);
@@ -55,7 +56,7 @@ static inline void find_literals(const ShortLiterals *table, const uint8_t *text
                                  void (*report)(void *, int32_t), void *context) {
     uint64_t window = 0, hinted[BATCH];
     for (size_t at = 0; at < size;) {
-        /* Gathered without a branch, which no processor could predict. */
+        /* First gathers the places with a hint, without a branch: none could be predicted. */
         size_t count = 0;
         for (size_t end = at + BATCH < size ? at + BATCH : size; at < end; at++) {
             window = window << 8 | text[at];

@@ -5,13 +5,21 @@
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
+
+/* The tests define AGENTWEIR_NO_AVX2 or AGENTWEIR_PORTABLE to take another processor's path. */
 #if defined(__x86_64__) && !defined(AGENTWEIR_PORTABLE)
 #include <immintrin.h>
 #define HAS_SSSE3 /* Hyperscan needs it too. */
 #define VECTORISED __attribute__((target("ssse3")))
 #define WITH_AVX2 __attribute__((target("avx2")))
-#define HAS_AVX2 __builtin_cpu_supports("avx2")
+#ifdef AGENTWEIR_NO_AVX2
+#define HAS_AVX2 false
 #else
+#define HAS_AVX2 __builtin_cpu_supports("avx2")
+#endif
+#define VECTORS (HAS_AVX2 ? "avx2" : "ssse3")
+#else
+#define VECTORS "none"
 #define VECTORISED
 #define WITH_AVX2
 #define HAS_AVX2 false
