@@ -1,27 +1,80 @@
+# docs/internals/development.md explains these targets.
 PYTHON ?= python3
 BIN := .venv/bin
-READY := .venv/.ready
+NATIVE := pipeline/agentweir/patterns/native
+C_SOURCES := $(wildcard $(NATIVE)/*.[ch])
+INSTALL := ops/uv.sh pip install --python $(BIN)/python -c constraints.txt --compile-bytecode
+PARALLEL := -n auto --maxprocesses 8 --dist worksteal
 
-.PHONY: setup demo test lint bench chaos stack stack-down
+# The tests start Python hundreds of times, and each would compile our code again.
+unexport PYTHONDONTWRITEBYTECODE
 
-setup: $(READY)
+.PHONY: setup demo check test test-quick lint wheel test-wheel bench chaos stack stack-down
+.PHONY: test-sanitized test-no-avx2 test-portable
 
-$(READY): pyproject.toml setup.py constraints.txt $(wildcard pipeline/agentweir/patterns/native/*)
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[embedded,dev]'
+# An empty environment with an installer, then what the demo needs, then the tools for development.
+.venv/.installer: constraints.txt
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt uv
 	@touch $@
 
-demo: setup
+.venv/.runtime: .venv/.installer pyproject.toml setup.py $(C_SOURCES)
+	$(INSTALL) --reinstall-package agentweir -e '.[embedded]'
+	@touch $@
+
+.venv/.dev: .venv/.runtime
+	$(INSTALL) -e '.[embedded,dev]'
+	@touch $@
+
+setup: .venv/.dev
+
+demo: .venv/.runtime
 	@$(BIN)/python examples/demo.py
+
+check: setup
+	@$(MAKE) --no-print-directory --jobs 2 --keep-going lint test-quick
 
 test: setup
 	$(BIN)/pytest
+
+test-quick: setup
+	$(BIN)/pytest -q $(PARALLEL) --fork-commands -m 'not (server or browser or corpus)'
 
 lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Other builds of the regex engine. They stay under build/, where tests/native_builds.py finds them.
+FLAGS_sanitized := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
+FLAGS_no-avx2 := -O3 -DAGENTWEIR_NO_AVX2
+FLAGS_portable := -O3 -DAGENTWEIR_PORTABLE
+PYTHON_HEADERS = $(shell $(BIN)/python -c 'import sysconfig; print(sysconfig.get_path("include"))')
+
+# ASan must be loaded first, and must find the C++ library there for Hyperscan's exceptions.
+# Python's own allocator would hide an overrun of a bytes object, and Python leaks at exit by design.
+ENV_sanitized = PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0 UBSAN_OPTIONS=print_stacktrace=1 \
+	LD_PRELOAD="$(shell gcc -print-file-name=libasan.so) libstdc++.so.6"
+
+build/native/%/_native.abi3.so: $(C_SOURCES) Makefile | .venv/.installer
+	@mkdir -p $(@D)
+	gcc -shared -fPIC -g -Wall $(FLAGS_$*) -I$(PYTHON_HEADERS) $(NATIVE)/module.c -o $@
+
+# Normalisation is all Python.
+# With pytest's usual capture, a sanitizer's report would be lost when it ends the process.
+test-sanitized test-no-avx2 test-portable: test-%: setup build/native/%/_native.abi3.so
+	NATIVE_BUILD=$* $(ENV_$*) $(BIN)/pytest -q $(PARALLEL) --max-worker-restart 0 --capture sys \
+		-p native_builds -m 'not corpus' tests/patterns --ignore tests/patterns/test_normalisation.py
+
+# By way of a source archive, so that nothing left from an earlier build gets in.
+wheel: setup
+	rm -rf build/wheel dist/agentweir-*.whl pipeline/agentweir.egg-info
+	ops/uv.sh build --out-dir build/wheel
+	PATH="$(CURDIR)/$(BIN):$$PATH" auditwheel repair --wheel-dir dist build/wheel/*.whl
+
+test-wheel: wheel
+	$(BIN)/python -m ops.check_wheel dist/agentweir-*.whl
 
 # A missed target fails the command, but only after everything has been measured.
 bench: setup

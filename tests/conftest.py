@@ -1,19 +1,33 @@
 """Real servers, the corpus and the command line, kept apart from the user's own settings."""
 
+import gc
 import os
 import subprocess
 import sys
 import uuid
-from pathlib import Path
+from contextlib import closing
 
 import pytest
 from ops.stack import ClickHouse, Kafka, MissingToolError
 
 from agentweir.base.paths import cache_folder
+from fork_server import ForkServer
 from kafka_support import Broker
+from tiers import CORPUS
 
-CHECKOUT = Path(__file__).resolve().parent.parent
-CORPUS = Path(os.environ.get("AGENTWEIR_CORPUS") or CHECKOUT.parent / "shared/corpus").resolve()
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--fork-commands",
+        action="store_true",
+        help="run agentweir commands in forks of one process, which saves their imports",
+    )
+
+
+def pytest_collection_finish():
+    # The collector would spend much of the run on walking modules, rules and syntax trees.
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -106,19 +120,26 @@ def agentweir_command():
 
 
 @pytest.fixture(scope="session")
-def agentweir(agentweir_command):
+def fork_server(request, _without_user_settings):
+    if request.config.getoption("--fork-commands"):
+        with closing(ForkServer()) as server:
+            yield server
+    else:
+        yield None
+
+
+@pytest.fixture(scope="session")
+def agentweir(agentweir_command, fork_server):
     """Runs the command line to its end. ``env`` adds to the environment."""
 
     def run(*args, env=None, input=None, cwd=None):
-        return subprocess.run(
-            [*agentweir_command, *map(str, args)],
-            env=os.environ | {name: str(value) for name, value in (env or {}).items()},
-            input=input or "",
-            cwd=cwd,
-            capture_output=True,
-            encoding="utf-8",
-            timeout=600,
-        )
+        args = [str(arg) for arg in args]
+        env = os.environ | {name: str(value) for name, value in (env or {}).items()}
+        options = {"env": env, "input": input or "", "cwd": cwd, "timeout": 600}
+        if fork_server and fork_server.can_run(env):
+            return fork_server.run(args, **options)
+        command = [*agentweir_command, *args]
+        return subprocess.run(command, capture_output=True, encoding="utf-8", **options)
 
     return run
 

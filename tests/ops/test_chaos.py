@@ -17,6 +17,7 @@ def test_the_verdict_counts_each_kind_of_error(stored, missing, doubled):
     assert Verdict.of({"a", "b"}, stored) == Verdict(missing, doubled)
 
 
+@pytest.mark.server
 def test_no_alert_is_missing_or_doubled_after_each_kind_of_fault():
     command = [sys.executable, "-m", "ops.chaos", "--short"]
     done = subprocess.run(command, cwd=CHECKOUT, capture_output=True, text=True)

@@ -8,6 +8,7 @@ from ops.stack import ClickHouse, Kafka, MissingToolError
 from ops.stack.__main__ import down, services_in, up
 
 
+@pytest.mark.server
 def test_up_is_idempotent_and_starts_only_what_no_variable_names(tmp_path, monkeypatch):
     monkeypatch.setenv("AGENTWEIR_KAFKA", "broker.example:9092")
     kafka, clickhouse = services_in(tmp_path).values()

@@ -8,7 +8,7 @@ from agentweir.store.connection import Connection
 from agentweir.store.location import locate
 
 
-@pytest.fixture(params=["embedded", "server"])
+@pytest.fixture(params=["embedded", pytest.param("server", marks=pytest.mark.server)])
 def clickhouse(request, tmp_path):
     """The setting for an empty store, once for each engine."""
     if request.param == "server":

@@ -1,0 +1,34 @@
+"""A pytest plugin that runs the tests on the build of the C module that ``NATIVE_BUILD`` names.
+
+The Makefile makes the builds, and loads this plugin for ``make test-sanitized`` and its kin.
+"""
+
+import os
+import platform
+from pathlib import Path
+
+import pytest
+
+import agentweir.patterns
+
+NAME = os.environ["NATIVE_BUILD"]
+FOLDER = Path(__file__).resolve().parent.parent / "build/native" / NAME
+
+agentweir.patterns.__path__.insert(0, str(FOLDER))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _the_named_build_is_loaded():
+    from agentweir.patterns import _native
+
+    loaded = Path(_native.__file__)
+    assert loaded.parent == FOLDER
+    if NAME == "sanitized":
+        # Code that is compiled with each sanitizer, its errors fatal, calls these.
+        assert b"__asan_report_load8\0" in loaded.read_bytes()
+        assert b"__ubsan_handle_shift_out_of_bounds_abort\0" in loaded.read_bytes()
+    else:
+        has_ssse3 = NAME == "no-avx2" and platform.machine() == "x86_64"
+        assert ("ssse3" if has_ssse3 else "none") == _native.VECTORS
+    # Node and npm are not under test.
+    os.environ.pop("LD_PRELOAD", None)
