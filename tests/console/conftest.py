@@ -4,11 +4,11 @@ import subprocess
 from contextlib import contextmanager
 
 import pytest
-from console_samples import fill
 from playwright.sync_api import sync_playwright
 
 from agentweir.settings import Settings
 from agentweir.store import Store
+from console.console_samples import fill
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 

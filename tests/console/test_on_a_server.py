@@ -1,10 +1,10 @@
 from urllib.parse import quote
 
 import urllib3
-from console_samples import CHAIN_ID, HOSTILE, fill
 
 from agentweir.settings import Settings
 from agentweir.store import Store
+from console.console_samples import CHAIN_ID, HOSTILE, fill
 
 
 def test_every_page_reads_from_a_server_too(console, clickhouse_url):

@@ -2,12 +2,12 @@ import csv
 from urllib.parse import quote
 
 import yaml
-from console_samples import CHAIN_ID, FIRST_ID, HOSTILE, HOSTILE_ID, REFERENCES_ID
 
 from agentweir.rules.model import matches_any
 from agentweir.rules.tuning import Tuning
 from agentweir.settings import Settings
 from agentweir.store import Store
+from console.console_samples import CHAIN_ID, FIRST_ID, HOSTILE, HOSTILE_ID, REFERENCES_ID
 
 
 def test_the_overview_counts_the_period(full, page):

@@ -8,7 +8,7 @@ from agentweir.store.traffic import TrafficRow
 from store.store_samples import alert, rule
 
 START = datetime.now(UTC).replace(minute=0, second=0, microsecond=0) - timedelta(hours=3)
-HOSTILE = "=1+1<script>alert(1)</script><img src=x>\"'); DROP TABLE hits; --\x1b[2J\x9b\u202e\x7f"
+HOSTILE = "=1+1<script>alert(1)</script><img src=x>\"'); DROP TABLE hits; --\x1b[2J\x9b\u202e\x7f\ufe0f\U000e0100\u3164"
 SCAN = "scan" + HOSTILE
 
 

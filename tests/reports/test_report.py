@@ -106,6 +106,13 @@ def test_every_format_has_the_notice_and_no_control_character(report, render):
     assert text.replace("\r\n", "").replace("\n", "").isprintable()
 
 
+@pytest.mark.parametrize("render", [as_html, as_csv])
+def test_variation_selectors_and_fillers_are_spelt_out(report, render):
+    text = render(report)
+    assert r"\ufe0f\U000e0100\u3164" in text
+    assert not set("\ufe0f\U000e0100\u3164") & set(text)
+
+
 @pytest.mark.parametrize("framework", ["owasp_llm", "cve"])
 def test_markup_stays_text_and_the_page_loads_nothing(store, framework):
     page = Page(as_html(build_report(store, framework, at(0), at(60))))

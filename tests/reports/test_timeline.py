@@ -1,7 +1,9 @@
-from agentweir.reports.timeline import Change, Traffic, periods_of
+from agentweir.reports.timeline import periods_of
+from agentweir.store.deployments import RunningRules
+from agentweir.store.traffic import ScannedTraffic
 from reports.report_samples import at
 
-TRAFFIC = {at(minute): Traffic(1, 1) for minute in range(6)}
+TRAFFIC = {at(minute): ScannedTraffic(1, 1) for minute in range(6)}
 
 
 def scanned_by(periods, *rulesets):
@@ -9,25 +11,25 @@ def scanned_by(periods, *rulesets):
 
 
 def test_traffic_before_any_deployment_is_credited_to_no_rules():
-    assert scanned_by(periods_of(TRAFFIC, {}, [Change(at(4), "a", "v1")]), "v1") == 2
+    assert scanned_by(periods_of(TRAFFIC, {}, [RunningRules(at(4), "a", "v1")]), "v1") == 2
 
 
 def test_while_workers_differ_only_what_both_cover_is_credited():
     changes = [
-        Change(at(-2), "a", "v1"),
-        Change(at(-1), "b", "v1"),
-        Change(at(1), "a", "v2"),
-        Change(at(4), "b", "v2"),
+        RunningRules(at(-2), "a", "v1"),
+        RunningRules(at(-1), "b", "v1"),
+        RunningRules(at(1), "a", "v2"),
+        RunningRules(at(4), "b", "v2"),
     ]
     periods = periods_of(TRAFFIC, {}, changes)
     assert [scanned_by(periods, *names) for names in (["v1"], ["v2"], ["v1", "v2"])] == [1, 2, 6]
 
 
 def test_a_hit_gives_away_a_worker_on_older_rules():
-    changes = [Change(at(-2), "a", "v1"), Change(at(-1), "b", "v2")]
+    changes = [RunningRules(at(-2), "a", "v1"), RunningRules(at(-1), "b", "v2")]
     assert scanned_by(periods_of(TRAFFIC, {at(3): frozenset({"v1"})}, changes), "v2") == 5
 
 
 def test_a_scan_takes_no_credit_for_the_traffic_of_workers():
-    periods = periods_of(TRAFFIC, {at(3): frozenset({"scan"})}, [Change(at(-1), "a", "v1")])
+    periods = periods_of(TRAFFIC, {at(3): frozenset({"scan"})}, [RunningRules(at(-1), "a", "v1")])
     assert (scanned_by(periods, "scan"), scanned_by(periods, "v1")) == (0, 6)

@@ -113,3 +113,12 @@ def test_the_alert_table_fits_and_keeps_the_match_in_view(width, monkeypatch, ca
     assert "2020-05-25 08:14:32  high      TEST-1" in printed
     assert "agent support-bot" in printed
     assert all(line.isprintable() and len(line) <= width for line in printed.split(os.linesep))
+
+
+@pytest.mark.parametrize("command", [("alerts",), ("query", "SELECT title, agent_id, evidence FROM alerts")])  # fmt: skip
+def test_tables_spell_out_variation_selectors_and_fillers(run, store, command):
+    hidden = dict.fromkeys(("title", "agent_id", "evidence"), "a\ufe0fb\U000e0100c\u3164d")
+    store.add_alerts([alert(9, match_start=0, match_end=0, **hidden)])
+    printed = run(*command).stdout
+    assert printed.count(r"a\ufe0fb\U000e0100c\u3164d") == 3
+    assert not set("\ufe0f\U000e0100\u3164") & set(printed)

@@ -14,7 +14,7 @@ _BEFORE_A_SIGN = re.compile(r'[\s"]*')
 
 
 def csv_lines(rows: Iterable[Sequence[object]]) -> Iterator[str]:
-    """One line a row, with its line ending. Numbers stay numbers, and lists are joined."""
+    """Yields each row as a line, with its ending. Numbers stay bare, and lists are joined."""
     for row in rows:
         yield ",".join(map(_cell, row)) + "\r\n"
 
@@ -30,6 +30,7 @@ def _cell(value: object) -> str:
 
 
 def _apostrophe(start: re.Match[str]) -> str:
+    """An apostrophe if the cell would start a formula, so that a spreadsheet shows the text."""
     blanks = _BEFORE_A_SIGN.match(start.string, start.end())
     first = blanks.end() if blanks else start.end()
     sign = unicodedata.normalize("NFKC", start.string[first : first + 1])

@@ -39,9 +39,9 @@ def report(
     from agentweir.reports.build import build_report
     from agentweir.reports.exports import as_csv, as_json
     from agentweir.reports.page import as_html
-    from agentweir.reports.queries import check_framework
     from agentweir.settings import load_settings
     from agentweir.store import Store
+    from agentweir.store.frameworks import check_framework
 
     check_framework(framework)
     start = parse_time_or_age("--since", since)

@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 import sys
-from dataclasses import replace
-from datetime import datetime
 from enum import StrEnum
 from typing import Annotated
 
-import orjson
 import typer
 from typer import Argument, Option
 
@@ -58,6 +55,7 @@ def alerts(
     """List the latest stored alerts, oldest first."""
     from agentweir.settings import load_settings
     from agentweir.store import AlertFilter, Store
+    from agentweir.store.alerts import list_alerts
 
     wanted = AlertFilter(
         status=status.value,
@@ -68,9 +66,7 @@ def alerts(
         agent_id=agent,
     )
     with Store.open(load_settings(clickhouse=clickhouse), write=False) as store:
-        found = store.latest_alerts(wanted, limit)
-        total = store.count_alerts(wanted) if len(found) == limit else len(found)
-        undecided = store.count_alerts(replace(wanted, status="undecided"))
+        found, total, undecided = list_alerts(store.reader(), wanted, limit)
 
     if output is Format.json:
         sys.stdout.buffer.writelines(alert.to_json() + b"\n" for alert in found)
@@ -98,43 +94,20 @@ def query(
     """
     from agentweir.settings import load_settings
     from agentweir.store import Store
+    from agentweir.store.row_values import as_cells, as_json_line
 
     statement = sys.stdin.read() if sql == "-" else sql
     if not statement.strip():
         raise AgentweirError("the query is empty")
     with Store.open(load_settings(clickhouse=clickhouse), write=False) as store:
         if output is Format.json:
-            sys.stdout.buffer.writelines(_json(row) + b"\n" for row in store.stream(statement))
+            sys.stdout.buffer.writelines(map(as_json_line, store.stream(statement)))
             return
         first = list(store.stream(statement, limit=_MAX_TABLE_ROWS + 1))
 
     if not first:
         say("No rows.")
         return
-    print_table(list(first[0]), (list(map(_cell, row.values())) for row in first[:_MAX_TABLE_ROWS]))
+    print_table(list(first[0]), map(as_cells, first[:_MAX_TABLE_ROWS]))
     if len(first) > _MAX_TABLE_ROWS:
         say(f"Showing the first {_MAX_TABLE_ROWS:,} rows. --format json prints them all.")
-
-
-def _json(row: object) -> bytes:
-    return orjson.dumps(_json_value(row), default=str, option=orjson.OPT_UTC_Z)
-
-
-def _json_value(value: object) -> object:
-    if isinstance(value, dict):
-        return {str(key): _json_value(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_json_value(item) for item in value]
-    if isinstance(value, int) and value.bit_length() > 63:
-        return orjson.Fragment(str(value))
-    return _text(value) if isinstance(value, bytes) else value
-
-
-def _cell(value: object) -> object:
-    if isinstance(value, datetime):
-        return f"{value:%Y-%m-%d %H:%M:%S}"
-    return _text(value) if isinstance(value, bytes) else value
-
-
-def _text(fixed_string: bytes) -> str:
-    return fixed_string.decode(errors="backslashreplace")

@@ -13,6 +13,8 @@ _HOST_HEADER = re.compile(r"(?:\[([0-9a-fA-F:.]+)\]|([\w.-]+))(?::\d+)?")
 
 
 class ConsoleAccess:
+    """Checks a request's host and token. Only on loopback may there be no token."""
+
     def __init__(self, host: str, token: str) -> None:
         if not token and not _is_loopback(host):
             raise AgentweirError(
@@ -23,14 +25,17 @@ class ConsoleAccess:
         self._token = token.encode(errors="surrogateescape")
 
     def serves_host(self, header: str) -> bool:
-        """A foreign name that resolves to loopback would let that site's scripts read the pages."""
+        """Whether to answer this Host header. On loopback, only loopback names are answered.
+
+        A foreign name that resolves to loopback would let that site's scripts read the pages.
+        """
         if not _is_loopback(self.host):
             return True
         named = _HOST_HEADER.fullmatch(header)
         return named is not None and _is_loopback(named[1] or named[2])
 
     def admits(self, authorization: str) -> bool:
-        """The token is a bearer token, or the password of any user, which a browser can ask for."""
+        """Whether this Authorization header has the token, as bearer or as any user's password."""
         if not self._token:
             return True
         scheme, _, credentials = authorization.partition(" ")

@@ -3,45 +3,49 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import fields
 from datetime import UTC, datetime
 
 from agentweir.alerts.model import Alert
 from agentweir.base.csv_text import csv_lines
 from agentweir.base.text import spelt_out
-from agentweir.console.filters import PageError, UrlParameters, choice, selection
+from agentweir.console.filters import PageError, UrlParameters, alert_filter, choice
 from agentweir.console.rendering import render
-from agentweir.store import Store
-from agentweir.store.connection import Row
+from agentweir.store.alert_counts import AlertGroup, GroupKey, groups
+from agentweir.store.alerts import AlertSummary, count_alerts, newest_first
+from agentweir.store.connection import Connection
 
 PAGE_SIZE = 50
 MOST_EXPORTED = 10_000
-LISTED = (
-    "alert_id, status, timestamp, detected_at, rule_id, title, severity, session_id, agent_id, "
-    "tool_name, event_type, evidence, match_start, match_end, related_alerts"
-)
-_GROUPS = {"rule": "rule_id", "session": "session_id", "both": "rule_id, session_id"}
+_GROUPS: dict[str, list[GroupKey]] = {
+    "rule": ["rule_id"],
+    "session": ["session_id"],
+    "both": ["rule_id", "session_id"],
+}
 
 
-def page(store: Store, query: UrlParameters) -> str:
+def page(reader: Connection, query: UrlParameters) -> str:
+    """Shows one page of the alerts that match, singly or in groups."""
     group = choice(query, "group", _GROUPS)
     if not re.fullmatch(r"[1-9][0-9]{0,5}", query.get("page", "1")):
         raise PageError("page must be a number from 1 to 999999")
     number = int(query.get("page", "1"))
-    skipped = (number - 1) * PAGE_SIZE
+    skip = (number - 1) * PAGE_SIZE
     # Later pages end where this one does, so that new alerts do not shift them.
     pinned = {"until": datetime.now(UTC).isoformat(), **query}
-    chosen, parameters = selection(pinned)
+    wanted = alert_filter(pinned)
+    rows: Sequence[AlertGroup | AlertSummary]
     if group:
-        rows = store.query(_grouped(chosen, _GROUPS[group], skipped), parameters)
+        rows = groups(reader, wanted, _GROUPS[group], PAGE_SIZE + 1, skip)
     else:
-        rows = latest(store, pinned, PAGE_SIZE + 1, skipped)
+        rows = newest_first(reader, AlertSummary, wanted, PAGE_SIZE + 1, skip)
     return render(
         "alerts",
         query,
         rows=rows[:PAGE_SIZE],
         has_more=len(rows) > PAGE_SIZE,
-        total=store.query(f"SELECT count() AS total FROM {chosen}", parameters)[0]["total"],
+        total=count_alerts(reader, wanted),
         group=group,
         number=number,
         pinned=pinned,
@@ -49,38 +53,17 @@ def page(store: Store, query: UrlParameters) -> str:
     )
 
 
-def export(store: Store, query: UrlParameters) -> str:
+def export(reader: Connection, query: UrlParameters) -> str:
+    """The latest alerts that match, with all their fields, as CSV."""
     names = [field.name for field in fields(Alert)]
-    rows = latest(store, query, MOST_EXPORTED, columns=", ".join(names))
-    return "".join(csv_lines([names, *([_cell(row[name]) for name in names] for row in rows)]))
-
-
-def latest(
-    store: Store, query: UrlParameters, limit: int, skipped: int = 0, columns: str = LISTED
-) -> list[Row]:
-    chosen, parameters = selection(query)
-    # The oldest time is found first, so that whole rows are read only from then on.
-    sql = f"""
-    SELECT {columns} FROM {chosen} AND detected_at >= (
-        SELECT min(detected_at) FROM (
-            SELECT detected_at FROM {chosen} ORDER BY detected_at DESC LIMIT {skipped + limit:d}))
-    ORDER BY detected_at DESC, timestamp DESC, alert_id LIMIT {limit:d} OFFSET {skipped:d}
-    """
-    return store.query(sql, parameters)
-
-
-def _grouped(chosen: str, keys: str, skipped: int) -> str:
-    return f"""
-    SELECT {keys}, any(title) AS label, max(severity) AS worst, count() AS total,
-        min(detected_at) AS earliest, max(detected_at) AS latest
-    FROM {chosen} GROUP BY {keys} ORDER BY worst DESC, total DESC, {keys}
-    LIMIT {PAGE_SIZE + 1:d} OFFSET {skipped:d}
-    """
+    alerts = newest_first(reader, Alert, alert_filter(query), MOST_EXPORTED)
+    rows = ([_cell(getattr(alert, name)) for name in names] for alert in alerts)
+    return "".join(csv_lines([names, *rows]))
 
 
 def _cell(value: object) -> object:
     if isinstance(value, datetime):
         return value.replace(tzinfo=UTC).isoformat()
-    if isinstance(value, list):
+    if isinstance(value, tuple):
         value = " ".join(value)
     return spelt_out(value) if isinstance(value, str) else value

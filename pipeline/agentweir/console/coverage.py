@@ -1,46 +1,28 @@
-"""Which entries of each framework the active rules map to, and which none does."""
+"""The coverage page: which entries of each framework have an active rule, and which have none."""
 
 from __future__ import annotations
 
-from agentweir.base import paths
-from agentweir.base.yaml_files import YamlFile
-from agentweir.console.filters import TimeRange, UrlParameters, during
+from agentweir.console.filters import UrlParameters, time_range
 from agentweir.console.rendering import render
-from agentweir.console.rule import LAST_LOADED
-from agentweir.store import Store
+from agentweir.store import alert_counts, frameworks, stored_rules
+from agentweir.store.alerts import AlertFilter
+from agentweir.store.connection import Connection
 
 _FRAMEWORKS = ("owasp_llm", "owasp_agentic", "mitre_atlas")
-# A sub-technique counts towards its technique, and each rule or alert only once.
-_TECHNIQUE = "arrayStringConcat(arraySlice(splitByChar('.', id), 1, 2), '.')"
-_RULES = f"""
-SELECT framework, {_TECHNIQUE} AS entry, uniqExact(rule_id) AS total
-FROM rules ARRAY JOIN mappings.framework AS framework, mappings.id AS id
-WHERE ruleset = {LAST_LOADED} AND state = 'active' GROUP BY framework, entry
-"""
-_ENTRIES = f"SELECT * FROM framework_entries WHERE id = {_TECHNIQUE} ORDER BY id"
 
 
-def page(store: Store, query: UrlParameters) -> str:
-    window = TimeRange.of(query)._asdict()
-    rules = {(row["framework"], row["entry"]): row["total"] for row in store.query(_RULES)}
-    known = store.query(_ENTRIES)
+def page(reader: Connection, query: UrlParameters) -> str:
+    """Shows each entry with the number of its active rules and of its alerts in the period."""
+    wanted = AlertFilter.during(time_range(query))
+    rules = stored_rules.active_by_technique(reader)
+    known = frameworks.top_level_entries(reader)
     entries = {}
     for framework in _FRAMEWORKS:
-        alerts = {row["entry"]: row["total"] for row in store.query(_alerts(framework), window)}
+        alerts = alert_counts.by_technique(reader, wanted, framework)
         entries[framework] = [
-            row
-            | {"rules": rules.get((framework, row["id"]), 0), "alerts": alerts.get(row["id"], 0)}
-            for row in known
-            if row["framework"] == framework
+            one._asdict()
+            | {"rules": rules.get((framework, one.id), 0), "alerts": alerts.get(one.id, 0)}
+            for one in known
+            if one.framework == framework
         ]
-    # The store has each technique's tactics, but not their order.
-    tactics = YamlFile.read(paths.shipped("schemas") / "frameworks.yaml").mapping()["atlas_tactics"]
-    return render("coverage", query, entries=entries, tactics=list(tactics))
-
-
-def _alerts(framework: str) -> str:
-    return f"""
-    SELECT arrayJoin(arrayDistinct(arrayMap(id -> {_TECHNIQUE}, ids))) AS entry, sum(hits) AS total
-    FROM (SELECT {framework} AS ids, count() AS hits FROM alerts WHERE {during()} GROUP BY ids)
-    GROUP BY entry
-    """
+    return render("coverage", query, entries=entries, tactics=frameworks.atlas_tactics())

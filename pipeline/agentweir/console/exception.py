@@ -10,21 +10,20 @@ from datetime import UTC, datetime, timedelta
 
 import yaml
 
-from agentweir.store.connection import Row
+from agentweir.alerts.model import Alert
+from agentweir.store.stored_rules import StoredCondition
 
 _LIFETIME = timedelta(days=90)
 
 
-def exception_for(alert: Row, conditions: Sequence[Row]) -> str:
+def draft_exception(alert: Alert, conditions: Sequence[StoredCondition]) -> str:
+    """A tuning file, as YAML, with an exception for this rule, agent, tool and conditions."""
     # These scopes are patterns, and an agent named * must not exempt every agent.
-    scopes = {
-        key: _quoted(glob.escape(alert[column]))
-        for key, column in (("rule", "rule_id"), ("agent", "agent_id"), ("tool", "tool_name"))
-        if alert[column]
-    }
+    names = {"rule": alert.rule_id, "agent": alert.agent_id, "tool": alert.tool_name}
+    scopes = {key: _quoted(glob.escape(name)) for key, name in names.items() if name}
     if conditions:
-        scopes["condition"] = f"[{', '.join(_quoted(one['reference']) for one in conditions)}]"
-    name = re.sub(r"[^a-z0-9]+", "-", f"{alert['rule_id'][:60]}-{alert['alert_id'][:8]}".lower())
+        scopes["condition"] = f"[{', '.join(_quoted(one.reference) for one in conditions)}]"
+    name = re.sub(r"[^a-z0-9]+", "-", f"{alert.rule_id[:60]}-{alert.alert_id[:8]}".lower())
     lines = [
         "exceptions:",
         f"  - id: {_quoted(name)}",
@@ -36,5 +35,5 @@ def exception_for(alert: Row, conditions: Sequence[Row]) -> str:
 
 
 def _quoted(text: str) -> str:
-    """On one line and in ASCII, so that it survives the clipboard."""
+    """Quotes text for YAML, on one line and in ASCII, so that it survives the clipboard."""
     return yaml.safe_dump(text, default_style='"', width=sys.maxsize).strip()

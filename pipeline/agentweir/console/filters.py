@@ -1,84 +1,75 @@
-"""Reads a URL's parameters. Their values reach SQL only as bound parameters."""
+"""Reads and checks a URL's parameters."""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 from datetime import UTC, datetime
-from typing import NamedTuple
+from typing import TypeVar
 
 from agentweir.base.errors import AgentweirError
 from agentweir.base.times import parse_time_or_age
 from agentweir.rules.mappings import FRAMEWORKS
 from agentweir.rules.model import SEVERITIES
-from agentweir.store.connection import Row
+from agentweir.store.alerts import STATUSES, AlertFilter
+from agentweir.store.time_range import TimeRange
 
 UrlParameters = Mapping[str, str]
-
-VIEWS = {"alert": "alerts", "shadow": "shadow_alerts", "undecided": "undecided"}
-_TESTS = {
-    "severity": "severity >= {severity:String}",
-    "rule": "rule_id = {rule:String}",
-    "session": "session_id = {session:String}",
-    "agent": "agent_id = {agent:String}",
-    "tool": "tool_name = {tool:String}",
-    "text": "positionCaseInsensitiveUTF8(evidence, {text:String}) > 0",
-}
+OptionT = TypeVar("OptionT", bound=str)
 
 
 class PageError(Exception):
+    """A request that has no answer. The message is shown on a page with this title and status."""
+
     def __init__(self, message: str, title: str = "Check the address", status: int = 400) -> None:
         super().__init__(message)
         self.title = title
         self.status = status
 
 
-class TimeRange(NamedTuple):
-    since: datetime
-    until: datetime
-
-    @classmethod
-    def of(cls, query: UrlParameters) -> TimeRange:
-        try:
-            since = parse_time_or_age("since", query.get("since", "24h"))
-            until = min(parse_time_or_age("until", query.get("until", "0s")), datetime.now(UTC))
-        except AgentweirError as error:
-            raise PageError(str(error)) from None
-        if since >= until:
-            raise PageError("since must be in the past, and earlier than until")
-        return cls(since, until)
+def time_range(query: UrlParameters) -> TimeRange:
+    """The period from ``since`` to ``until``, which is the last 24 hours by default."""
+    try:
+        since = parse_time_or_age("since", query.get("since", "24h"))
+        until = min(parse_time_or_age("until", query.get("until", "0s")), datetime.now(UTC))
+    except AgentweirError as error:
+        raise PageError(str(error)) from None
+    if since >= until:
+        raise PageError("since must be in the past, and earlier than until")
+    return TimeRange(since, until)
 
 
-def during(column: str = "detected_at") -> str:
-    """The test that a window's fields are the parameters of."""
-    return f"{column} BETWEEN {{since:DateTime64(6, 'UTC')}} AND {{until:DateTime64(6, 'UTC')}}"
-
-
-def is_within_entry(column: str) -> str:
-    """An ATLAS technique stands for its sub-techniques too."""
-    return f"({column} = {{entry:String}} OR startsWith({column}, concat({{entry:String}}, '.')))"
-
-
-def choice(query: UrlParameters, name: str, options: Collection[str], default: str = "") -> str:
-    if name in query and query[name] not in options:
+def choice(query: UrlParameters, name: str, options: Collection[OptionT]) -> OptionT | None:
+    """The option that a parameter names, or None if the parameter is absent."""
+    chosen = next((option for option in options if option == query.get(name)), None)
+    if chosen is None and name in query:
         raise PageError(f"{name} must be one of {', '.join(options)}")
-    return query.get(name, default)
+    return chosen
 
 
 def required(query: UrlParameters, name: str) -> str:
+    """The value of a parameter that the page cannot do without."""
     if name not in query:
         raise PageError(f"this page needs the parameter {name}")
     return query[name]
 
 
-def selection(query: UrlParameters) -> tuple[str, Row]:
-    """A view with a WHERE clause, and its parameters."""
-    choice(query, "severity", SEVERITIES)
-    given = {name: query[name] for name in _TESTS if name in query}
-    tests = [during(), *(_TESTS[name] for name in given)]
+def alert_filter(query: UrlParameters) -> AlertFilter:
+    """The store's filter for the parameters of a list of alerts."""
+    framework = None
     if "entry" in query:
         required(query, "framework")
         framework = choice(query, "framework", FRAMEWORKS)
-        tests.append(f"arrayExists(id -> {is_within_entry('id')}, {framework})")
-        given["entry"] = query["entry"]
-    view = VIEWS[choice(query, "status", VIEWS, "alert")]
-    return f"{view} WHERE {' AND '.join(tests)}", given | TimeRange.of(query)._asdict()
+    since, until = time_range(query)
+    return AlertFilter(
+        status=choice(query, "status", STATUSES) or "alert",
+        since=since,
+        until=until,
+        min_severity=choice(query, "severity", SEVERITIES),
+        rule_id=query.get("rule"),
+        session_id=query.get("session"),
+        agent_id=query.get("agent"),
+        tool_name=query.get("tool"),
+        text=query.get("text"),
+        framework=framework,
+        entry=query.get("entry"),
+    )

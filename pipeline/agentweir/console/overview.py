@@ -5,65 +5,45 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from agentweir.console.charts import chart, step_of
-from agentweir.console.filters import TimeRange, UrlParameters, during
+from agentweir.console.charts import lay_out_chart, seconds_per_bar
+from agentweir.console.filters import UrlParameters, time_range
 from agentweir.console.rendering import render
 from agentweir.rules.model import SEVERITIES
-from agentweir.store import Store
-from agentweir.store.connection import Row
+from agentweir.store import alert_counts, deployments, traffic
+from agentweir.store.alerts import AlertFilter, count_alerts
+from agentweir.store.connection import Connection
+from agentweir.store.time_range import SlotCount
 
-_ALERTS = f"""
-SELECT intDiv(toUnixTimestamp(detected_at), {{step:UInt32}}) AS slot, severity AS series,
-    count() AS total
-FROM alerts WHERE {during()} GROUP BY slot, series
-"""
-_TRAFFIC = f"""
-SELECT intDiv(toUnixTimestamp(minute), {{step:UInt32}}) AS slot, outcome AS series,
-    sum(records) AS total
-FROM traffic WHERE {during("minute")} GROUP BY slot, series
-"""
-_RULES = f"""
-SELECT rule_id AS name, any(title) AS label, max(severity) AS worst, count() AS total
-FROM alerts WHERE {during()} GROUP BY name ORDER BY total DESC, name LIMIT 7
-"""
-_WORKERS = """
-SELECT worker, running, outcome, reason, time FROM deployments
-ORDER BY time DESC LIMIT 1 BY worker LIMIT 20
-"""
-_UNDECIDED = f"SELECT count() AS total FROM undecided WHERE {during()}"
-_SUPPRESSED = f"SELECT sum(hits) AS total FROM suppressed_hits WHERE {during('minute')}"
+_MOST_RANKED = 7
+_MOST_WORKERS = 20
 
 
-def page(store: Store, query: UrlParameters) -> str:
-    window = TimeRange.of(query)
-    exact = window._asdict() | {"step": step_of(window)}
-    by_minute = exact | {"since": window.since.replace(second=0, microsecond=0)}
-    alerts, traffic = store.query(_ALERTS, exact), store.query(_TRAFFIC, by_minute)
+def page(reader: Connection, query: UrlParameters) -> str:
+    """Shows the period's alerts, traffic and blind spots, and the rules that each worker runs."""
+    period = time_range(query)
+    wanted, step = AlertFilter.during(period), seconds_per_bar(period)
+    whole_minutes = period._replace(since=period.since.replace(second=0, microsecond=0))
+    alerts = alert_counts.severities_over_time(reader, wanted, step)
+    records = traffic.outcomes_over_time(reader, whole_minutes, step)
+    scanned = [count for count in records if count.series == "scanned"]
     return render(
         "overview",
         query,
         alerts=_totals(alerts),
-        records=_totals(traffic),
-        alert_chart=chart(alerts, SEVERITIES[::-1], window),
-        traffic_chart=chart([r for r in traffic if r["series"] == "scanned"], ["scanned"], window),
-        rules=store.query(_RULES, exact),
-        agents=store.query(_most_alerted("agent_id"), exact),
-        tools=store.query(_most_alerted("tool_name"), exact),
-        undecided=store.query(_UNDECIDED, exact)[0]["total"],
-        suppressed=store.query(_SUPPRESSED, by_minute)[0]["total"],
-        workers=store.query(_WORKERS),
+        records=_totals(records),
+        alert_chart=lay_out_chart(alerts, SEVERITIES[::-1], period),
+        traffic_chart=lay_out_chart(scanned, ["scanned"], period),
+        rules=alert_counts.top_rules(reader, wanted, _MOST_RANKED),
+        agents=alert_counts.top_names(reader, wanted, "agent_id", _MOST_RANKED),
+        tools=alert_counts.top_names(reader, wanted, "tool_name", _MOST_RANKED),
+        undecided=count_alerts(reader, AlertFilter.during(period, "undecided")),
+        suppressed=traffic.count_suppressed(reader, whole_minutes),
+        workers=deployments.latest_of_each_worker(reader, _MOST_WORKERS),
     )
 
 
-def _most_alerted(column: str) -> str:
-    return f"""
-    SELECT {column} AS name, count() AS total FROM alerts WHERE {during()} AND name != ''
-    GROUP BY name ORDER BY total DESC, name LIMIT 7
-    """
-
-
-def _totals(rows: Sequence[Row]) -> Counter[str]:
+def _totals(counts: Sequence[SlotCount]) -> Counter[str]:
     totals: Counter[str] = Counter()
-    for row in rows:
-        totals[row["series"]] += row["total"]
+    for count in counts:
+        totals[count.series] += count.total
     return totals

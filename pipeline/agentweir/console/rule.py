@@ -8,50 +8,33 @@ from typing import Any
 
 import yaml
 
-from agentweir.console.alerts import latest
-from agentweir.console.filters import (
-    PageError,
-    TimeRange,
-    UrlParameters,
-    during,
-    is_within_entry,
-    required,
-)
+from agentweir.console.filters import PageError, UrlParameters, alert_filter, required, time_range
 from agentweir.console.names import named_mappings
 from agentweir.console.rendering import FRAMEWORK_NAMES, render
-from agentweir.store import Store
+from agentweir.store.alerts import AlertFilter, AlertSummary, newest_first
+from agentweir.store.connection import Connection
+from agentweir.store.stored_rules import StoredRule, current_rules, find_rule
 
-LAST_LOADED = "(SELECT argMax(ruleset, loaded_at) FROM ruleset_members)"
-_RULE = """
-SELECT * FROM rules WHERE rule_id = {id:String} AND {ruleset:String} IN ('', ruleset)
-ORDER BY loaded_at DESC LIMIT 1
-"""
-_INDEX = f"""
-SELECT rule_id, title, severity, state, category, total FROM rules
-LEFT JOIN (SELECT rule_id, count() AS total FROM alerts WHERE {during()} GROUP BY rule_id) AS counts
-    USING (rule_id)
-WHERE ruleset = {LAST_LOADED} AND ({{entry:String}} = '' OR arrayExists(
-    one -> one.1 = {{framework:String}} AND {is_within_entry("one.2")}, mappings))
-ORDER BY total DESC, state, rule_id
-"""
+_MOST_HITS = 10
 _ACROSS_EVENTS = ("source_rules", "correlation_logic", "detection")
 
 
-def index(store: Store, query: UrlParameters) -> str:
-    entry = {name: query.get(name, "") for name in ("framework", "entry")}
-    return render("rules", query, rules=store.query(_INDEX, TimeRange.of(query)._asdict() | entry))
+def index(reader: Connection, query: UrlParameters) -> str:
+    """Lists the rules that were loaded last, with the number of their alerts."""
+    framework, entry = query.get("framework", ""), query.get("entry", "")
+    return render("rules", query, rules=current_rules(reader, time_range(query), framework, entry))
 
 
-def page(store: Store, query: UrlParameters) -> str:
+def page(reader: Connection, query: UrlParameters) -> str:
+    """Shows one rule: its recent hits, conditions, examples and tuning."""
     wanted = required(query, "id")
-    found = store.query(_RULE, {"id": wanted, "ruleset": query.get("ruleset", "")})
-    if not found:
+    rule = find_rule(reader, wanted, query.get("ruleset", ""))
+    if rule is None:
         raise PageError(f"No stored rule set has the rule {wanted}.", "No such rule", 404)
-    rule = found[0]
-    written = json.loads(rule["definition"])
+    written = json.loads(rule.definition)
     cases, detection = _mapping(written.get("test_cases")), _mapping(written.get("detection"))
     ids = {
-        name: [entry["id"] for entry in rule["mappings"] if entry["framework"] == name]
+        name: [entry.id for entry in rule.mappings if entry.framework == name]
         for name in FRAMEWORK_NAMES
     }
     references = _mapping(written.get("references"))
@@ -62,18 +45,19 @@ def page(store: Store, query: UrlParameters) -> str:
         author=written.get("author", ""),
         logic=detection.get("condition", "any"),
         across_events=_text({key: written[key] for key in _ACROSS_EVENTS if key in written}),
-        mappings=named_mappings(store, ids),
+        mappings=named_mappings(reader, ids),
         references=_texts(*(value for key, value in references.items() if key not in ids)),
         triggers=_examples(cases.get("true_positives"), cases.get("true_positive_streams")),
         passes=_examples(cases.get("true_negatives"), cases.get("true_negative_streams")),
         evasions=_texts(written.get("evasion_tests"), cases.get("evasion_tests")),
         false_positives=_texts(detection.get("false_positives"), written.get("false_positives")),
-        hits=latest(store, _hits_of(rule["rule_id"], rule["state"], query), 10),
+        hits=newest_first(reader, AlertSummary, _hits_of(rule, query), _MOST_HITS),
     )
 
 
-def _hits_of(rule_id: str, state: str, query: UrlParameters) -> UrlParameters:
-    return {**query, "rule": rule_id, "status": "shadow" if state == "shadow" else "alert"}
+def _hits_of(rule: StoredRule, query: UrlParameters) -> AlertFilter:
+    status = "shadow" if rule.state == "shadow" else "alert"
+    return alert_filter({**query, "rule": rule.rule_id, "status": status})
 
 
 def _mapping(value: object) -> Mapping[str, Any]:
@@ -81,7 +65,7 @@ def _mapping(value: object) -> Mapping[str, Any]:
 
 
 def _items(*lists: object) -> list[object]:
-    """Rule authors write these parts in many shapes."""
+    """Joins values into one list. Rule authors write a list, a single item or nothing."""
     given = [items if isinstance(items, list) else [items] for items in lists if items]
     return [item for items in given for item in items]
 
@@ -91,7 +75,7 @@ def _texts(*lists: object) -> list[str]:
 
 
 def _examples(*lists: object) -> list[str]:
-    """Without what is expected of each, which the heading says."""
+    """Test cases as text, without what is expected of each, which the heading says."""
     texts = []
     for case in _items(*lists):
         said = {key: value for key, value in _mapping(case).items() if key != "expected"}

@@ -21,8 +21,9 @@ from agentweir.console.filters import PageError, UrlParameters
 from agentweir.console.rendering import render
 from agentweir.settings import Settings
 from agentweir.store import Store, StoreUnavailableError
+from agentweir.store.connection import Connection
 
-Page = Callable[[Store, UrlParameters], str]
+Page = Callable[[Connection, UrlParameters], str]
 
 _PAGES: dict[str, Page] = {
     "/": overview.page,
@@ -48,6 +49,8 @@ _LONGEST_URL = 1 << 16
 
 
 class Console:
+    """Answers the console's requests from one store."""
+
     def __init__(self, settings: Settings, access: ConsoleAccess) -> None:
         self._settings = settings
         self._access = access
@@ -56,6 +59,7 @@ class Console:
         self._thread = ThreadPoolExecutor(1)
 
     async def answer(self, request: web.Request) -> web.Response:
+        """Serves a page or a static file, or a page that says what went wrong."""
         name = request.path.removeprefix("/static/")
         if name in _STATIC:
             body = (Path(__file__).with_name("static") / name).read_bytes()
@@ -80,6 +84,7 @@ class Console:
 
     @web.middleware
     async def guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        """Refuses requests that are not allowed, and adds the security headers to every answer."""
         refusal = self._refusal(request)
         response = await handler(request) if refusal is None else refusal
         response.headers.update(_HEADERS)
@@ -105,7 +110,7 @@ class Console:
     def _build(self, page: Page, query: UrlParameters) -> str:
         # Opened on demand, so that the console outlasts a store that is missing or away.
         self._store = self._store or Store.open(self._settings, write=False)
-        return page(self._store, query)
+        return page(self._store.reader(), query)
 
 
 def _problem(status: int, title: str, message: str) -> web.Response:
@@ -115,12 +120,12 @@ def _problem(status: int, title: str, message: str) -> web.Response:
 
 @asynccontextmanager
 async def listening(settings: Settings, access: ConsoleAccess, port: int) -> AsyncIterator[str]:
-    """Gives the console's URL."""
+    """Serves the console while the block runs, and gives its URL."""
     console = Console(settings, access)
     app = web.Application(middlewares=[console.guard])
     app.router.add_route("*", "/{path:.*}", console.answer)
     log = logging.getLogger(__name__)
-    log.addFilter(_is_our_fault)
+    log.addFilter(_is_safe_to_log)
     runner = web.AppRunner(app, access_log=None, logger=log, max_line_size=_LONGEST_URL)
     await runner.setup()
     try:
@@ -137,14 +142,15 @@ async def listening(settings: Settings, access: ConsoleAccess, port: int) -> Asy
         console.close()
 
 
-def _is_our_fault(record: logging.LogRecord) -> bool:
-    """The report of a malformed request quotes its headers, and so could quote the token."""
+def _is_safe_to_log(record: logging.LogRecord) -> bool:
+    """False for the report of a malformed request, which quotes its headers and so the token."""
     return not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError))
 
 
 async def serve(
     settings: Settings, access: ConsoleAccess, port: int, announce: Callable[[str], None]
 ) -> None:
+    """Serves the console until SIGINT or SIGTERM. ``announce`` is given its URL."""
     stop = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, stop.set)

@@ -8,27 +8,25 @@ from contextlib import closing
 from agentweir.doctor.local import can_be_written
 from agentweir.doctor.result import CheckResult, failed, ok, warning
 from agentweir.settings import Settings
+from agentweir.store import diagnostics
 from agentweir.store.connection import Connection
+from agentweir.store.diagnostics import Privilege, has_privilege
 from agentweir.store.errors import StoreError, StoreUnavailableError
-from agentweir.store.location import Folder, Server, StoreLocation, locate
+from agentweir.store.location import Folder, Server, locate
 from agentweir.store.migrations import require_current_schema, shipped_migrations
 from agentweir.store.retention import retention_days
 
 _MIGRATE = "Run `agentweir migrate` as a user with the role agentweir_migrator."
-_REPLICATION = """
-SELECT groupArray(name) FROM system.tables
-WHERE database = currentDatabase() AND engine LIKE '%MergeTree' AND engine NOT LIKE 'Replicated%'
-"""
 
 
 def check_clickhouse(settings: Settings) -> Iterator[CheckResult]:
     try:
         location = locate(settings)
-        if isinstance(location, Folder) and not (location.path / "metadata").is_dir():
-            yield _unused_folder(location)
+        if isinstance(location, Folder) and not location.holds_a_store:
+            yield _check_empty_folder(location)
             return
-        with closing(_connect(location)) as connection:
-            version = connection.value("SELECT version()")
+        with closing(diagnostics.connect_as_writer_if_allowed(location)) as connection:
+            version = diagnostics.server_version(connection)
             yield ok("clickhouse", f"{location}, version {version}")
             yield from _check_schema(connection, settings)
             if isinstance(location, Server):
@@ -40,17 +38,8 @@ def check_clickhouse(settings: Settings) -> Iterator[CheckResult]:
         yield failed("clickhouse", error, remedy)
 
 
-def _connect(location: StoreLocation) -> Connection:
-    """As a worker does, where the user can: on a read-only connection CHECK GRANT denies writes."""
-    reader = Connection(location, write=False)
-    if reader.user_is_read_only:
-        return reader
-    reader.close()
-    return Connection(location, write=True)
-
-
-def _unused_folder(folder: Folder) -> CheckResult:
-    """Opening it would create the store."""
+def _check_empty_folder(folder: Folder) -> CheckResult:
+    """Checks a folder that holds no store yet, without opening it, which would create one."""
     if can_be_written(folder.path):
         remedy = "The first write creates it. For a server, set AGENTWEIR_CLICKHOUSE."
         return warning("clickhouse", f"{folder} does not exist yet", remedy)
@@ -66,14 +55,15 @@ def _check_schema(connection: Connection, settings: Settings) -> Iterator[CheckR
         yield failed("clickhouse schema", error, "Upgrade agentweir." if is_newer else _MIGRATE)
         return
     yield ok("clickhouse schema", f"current, at version {shipped_migrations()[-1].version}")
-    if connection.is_replicated and (plain := connection.value(_REPLICATION)):
+    if connection.is_replicated and (plain := diagnostics.unreplicated_tables(connection)):
         yield failed(
             "clickhouse replication",
             f"the database is replicated, but not {', '.join(plain)}",
             "Convert these tables to Replicated engines.",
         )
     wanted = settings.retention_days
-    if wanted not in (None, retention_days(connection)) and not _may(connection, "ALTER TTL"):
+    differs = wanted not in (None, retention_days(connection))
+    if differs and not has_privilege(connection, Privilege.CHANGE_RETENTION):
         detail = f"retention_days is {wanted}, unlike the store's, and this user may not change it"
         yield failed("clickhouse retention", detail, _MIGRATE)
 
@@ -83,14 +73,11 @@ def _check_grants(connection: Connection, server: Server) -> Iterator[CheckResul
         remedy = "Give the workers' user a settings profile with readonly = 0."
         yield failed("clickhouse profile", f"{server.user} is read-only", remedy)
         return
-    for privilege in ("SELECT", "INSERT"):
-        check, grant = f"clickhouse grant {privilege}", f"{privilege} ON `{server.database}`.*"
-        if _may(connection, privilege):
+    for privilege in (Privilege.READ, Privilege.WRITE):
+        check, grant = f"clickhouse grant {privilege}", diagnostics.grant_text(privilege, server)
+        if has_privilege(connection, privilege):
             yield ok(check, f"{server.user} has {grant}")
         else:
-            remedy = f"GRANT {grant} TO {server.user}, or the role agentweir_writer."
+            statement = diagnostics.grant_statement(privilege, server)
+            remedy = f"{statement}, or the role agentweir_writer."
             yield failed(check, f"{server.user} lacks {grant}", remedy)
-
-
-def _may(connection: Connection, privilege: str) -> bool:
-    return connection.has_grant(f"{privilege} ON `{connection.location.database}`.*")

@@ -5,8 +5,10 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cache
+from typing import TypeVar
 
 from agentweir.base.errors import AgentweirError
 from agentweir.reports.model import (
@@ -19,20 +21,30 @@ from agentweir.reports.model import (
     RuleEvidence,
     RuleSetEvidence,
 )
-from agentweir.reports.queries import Queries
 from agentweir.reports.timeline import MINUTE, Period, gaps_between, periods_of
-from agentweir.store import Store
-from agentweir.store.connection import Row
+from agentweir.store import Store, alert_counts, deployments, frameworks, stored_rules, traffic
+from agentweir.store.alert_counts import ControlCount
+from agentweir.store.alerts import AlertFilter, count_alerts
+from agentweir.store.connection import Connection
+from agentweir.store.stored_rules import MappedRule
+from agentweir.store.time_range import TimeRange
+
+RowT = TypeVar("RowT", MappedRule, ControlCount)
 
 
 def build_report(
     store: Store, framework: str, since: datetime, until: datetime | None = None
 ) -> ComplianceReport:
+    """Reads the store's evidence of monitoring from ``since`` to ``until``, or to now."""
     now = datetime.now(UTC)
     since, until = _whole_minutes(since, min(until or now, now))
-    queries = Queries(store, framework, since, until)
-    changes, loaded = queries.changes(), queries.loaded()
-    periods = periods_of(queries.scanned(), queries.rulesets_with_hits(), changes)
+    reader, covered = store.reader(), TimeRange.without_end(since, until)
+    changes, loaded = deployments.running_history(reader), stored_rules.load_times(reader)
+    periods = periods_of(
+        traffic.scanned_by_minute(reader, covered),
+        alert_counts.rulesets_by_minute(reader, covered),
+        changes,
+    )
 
     # Most rules are in the same rule sets, so there are few distinct questions.
     @cache
@@ -47,11 +59,13 @@ def build_report(
         | set([change.running for change in changes if change.time < since][-1:]),
         key=lambda name: (loaded.get(name, since), name),
     )
-    names = queries.names()
-    rules = _by_control(queries.mapped_rules(rulesets))
-    alerts = _by_control(queries.hits_by_control("alerts"))
-    undecided = _by_control(queries.hits_by_control("undecided"))
-    blind_spots = queries.blind_spots()
+    names = {
+        key: name for (of, key), name in frameworks.entry_names(reader).items() if of == framework
+    }
+    raised, unfinished = AlertFilter.during(covered), AlertFilter.during(covered, "undecided")
+    rules = _by_control(stored_rules.mapped_rules(reader, framework, rulesets))
+    alerts = _by_control(alert_counts.by_control(reader, raised, framework))
+    undecided = _by_control(alert_counts.by_control(reader, unfinished, framework))
     deployed = {change.running for change in changes}
     return ComplianceReport(
         framework=framework,
@@ -60,8 +74,8 @@ def build_report(
         generated_at=now.replace(microsecond=0),
         minutes=(until - since) // MINUTE,
         activity=_activity(periods, periods),
-        alerts=queries.alert_count(),
-        blind_spots={kind: blind_spots.get(kind, 0) for kind in BLIND_SPOTS},
+        alerts=count_alerts(reader, replace(raised, framework=framework)),
+        blind_spots=_blind_spots(reader, covered),
         controls=[
             _control(key, names.get(key, ""), rules[key], alerts[key], undecided[key], activity_of)
             for key in sorted({*names, *rules, *alerts, *undecided}, key=_natural_order)
@@ -84,33 +98,41 @@ def build_report(
 
 
 def _whole_minutes(since: datetime, until: datetime) -> tuple[datetime, datetime]:
-    """Traffic is counted by the minute, and alerts must cover the same time."""
+    """Widens the period to whole minutes, since traffic is counted by the minute."""
     if since >= until:
         raise AgentweirError("--since must be in the past, and before --until")
     end = until.replace(second=0, microsecond=0)
     return since.replace(second=0, microsecond=0), end if end == until else end + MINUTE
 
 
+def _blind_spots(reader: Connection, covered: TimeRange) -> dict[str, int]:
+    counts = traffic.records_by_outcome(reader, covered) | {
+        "undecided": count_alerts(reader, AlertFilter.during(covered, "undecided")),
+        "suppressed": traffic.count_suppressed(reader, covered),
+    }
+    return {kind: counts.get(kind, 0) for kind in BLIND_SPOTS}
+
+
 def _control(
     control_id: str,
     name: str,
-    rules: Sequence[Row],
-    alerts: Sequence[Row],
-    undecided: Sequence[Row],
+    rules: Sequence[MappedRule],
+    alerts: Sequence[ControlCount],
+    undecided: Sequence[ControlCount],
     activity_of: Callable[[frozenset[str]], Activity],
 ) -> Control:
     active_in: dict[str, set[str]] = defaultdict(set)
     for row in rules:
-        if row["standing"] == "active":
-            active_in[row["rule_id"]].add(row["ruleset"])
+        if row.standing == "active":
+            active_in[row.rule_id].add(row.ruleset)
     by_rule: Counter[str] = Counter()
     by_severity: Counter[str] = Counter()
-    for row in alerts:
-        by_rule[row["rule_id"]] += row["total"]
-        by_severity[row["severity"]] += row["total"]
-    latest = {row["rule_id"]: row for row in rules}
-    titles = {row["rule_id"]: row["name"] for row in alerts}
-    titles |= {rule_id: row["title"] for rule_id, row in latest.items()}
+    for count in alerts:
+        by_rule[count.rule_id] += count.total
+        by_severity[count.severity] += count.total
+    latest = {row.rule_id: row for row in rules}
+    titles = {row.rule_id: row.title for row in alerts}
+    titles |= {rule_id: row.title for rule_id, row in latest.items()}
     listed = active_in.keys() | by_rule.keys()
     activity = activity_of(frozenset().union(*active_in.values()))
     return Control(
@@ -120,7 +142,7 @@ def _control(
         activity=activity,
         alerts=by_rule.total(),
         severities=dict(by_severity),
-        undecided=sum(row["total"] for row in undecided),
+        undecided=sum(row.total for row in undecided),
         rules=[
             RuleEvidence(
                 id=rule_id,
@@ -132,7 +154,7 @@ def _control(
             for rule_id in sorted(listed, key=lambda rule_id: (-by_rule[rule_id], rule_id))
         ],
         inactive_rules=[
-            InactiveRule(id=key, title=row["title"], state=row["standing"], reason=row["reason"])
+            InactiveRule(id=key, title=row.title, state=row.standing, reason=row.reason)
             for key, row in sorted(latest.items())
             if key not in listed
         ],
@@ -149,13 +171,13 @@ def _activity(shown: Sequence[Period], scanned: Sequence[Period]) -> Activity:
     )
 
 
-def _by_control(rows: Iterable[Row]) -> dict[str, list[Row]]:
+def _by_control(rows: Iterable[RowT]) -> dict[str, list[RowT]]:
     groups = defaultdict(list)
     for row in rows:
-        groups[row["control"]].append(row)
+        groups[row.control].append(row)
     return groups
 
 
 def _natural_order(control_id: str) -> str:
-    """Article 9 comes before article 10."""
+    """A sort key that puts article 9 before article 10."""
     return re.sub(r"\d+", lambda number: number[0].zfill(12), control_id)

@@ -22,6 +22,7 @@ def as_json(report: ComplianceReport) -> str:
 
 
 def as_csv(report: ComplianceReport) -> str:
+    """The report as one table, whose column ``kind`` says what each row is."""
     rows = ({"framework": report.framework} | row for row in _rows(report))
     cells = ([_plain(row.get(column)) for column in _COLUMNS] for row in rows)
     return "".join(csv_lines([_COLUMNS, *cells]))

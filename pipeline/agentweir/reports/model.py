@@ -37,7 +37,7 @@ BLIND_SPOTS = {
 
 @dataclass(frozen=True, slots=True)
 class Activity:
-    """``minutes`` have evidence. They lie between ``start`` and ``end``, perhaps with gaps."""
+    """When something ran and what it scanned. Only the ``minutes`` with evidence count."""
 
     start: datetime | None
     end: datetime | None
@@ -48,6 +48,8 @@ class Activity:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class RuleEvidence:
+    """When one rule of a control was active, and how many alerts it raised."""
+
     id: str
     title: str
     rulesets: list[str]
@@ -58,6 +60,8 @@ class RuleEvidence:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class InactiveRule:
+    """A rule that maps to a control but does not count for it, and why."""
+
     id: str
     title: str
     state: str
@@ -66,6 +70,8 @@ class InactiveRule:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Control:
+    """One entry of the framework, with the rules that map to it and their evidence."""
+
     id: str
     name: str
     status: str
@@ -80,6 +86,8 @@ class Control:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class RuleSetEvidence:
+    """When one rule set ran, and whether a worker deployed it."""
+
     id: str
     loaded_at: datetime | None
     deployed: bool
@@ -88,6 +96,8 @@ class RuleSetEvidence:
 
 @dataclass(frozen=True, slots=True)
 class Gap:
+    """A stretch of time with no evidence of monitoring."""
+
     start: datetime
     end: datetime
     minutes: int

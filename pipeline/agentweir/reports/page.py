@@ -2,11 +2,7 @@
 
 from __future__ import annotations
 
-from datetime import datetime
-
-from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
-
+from agentweir.base.templates import html_templates
 from agentweir.base.text import visible
 from agentweir.reports.model import BLIND_SPOTS, ComplianceReport
 
@@ -25,15 +21,7 @@ _TITLES = {
 
 
 def as_html(report: ComplianceReport) -> str:
-    environment = Environment(
-        loader=PackageLoader("agentweir.reports"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        finalize=_shown,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
+    environment = html_templates("agentweir.reports", time_format="%Y-%m-%d %H:%M", text=visible)
     environment.filters["duration"] = _duration
     environment.filters["share"] = lambda minutes: _share(minutes, report.minutes)
     return environment.get_template("report.html").render(
@@ -44,23 +32,13 @@ def as_html(report: ComplianceReport) -> str:
     )
 
 
-def _shown(value: object) -> object:
-    if isinstance(value, Markup):
-        return value
-    if isinstance(value, datetime):
-        return f"{value:%Y-%m-%d %H:%M}"
-    if isinstance(value, int):
-        return f"{value:,}"
-    return "\N{EN DASH}" if value is None else visible(str(value))
-
-
 def _duration(minutes: int) -> str:
     parts = ((minutes // 1440, "d"), (minutes // 60 % 24, "h"), (minutes % 60, "min"))
     return " ".join(f"{number} {unit}" for number, unit in parts if number) or "none"
 
 
 def _share(part: int, whole: int) -> str:
-    """Rounded down, so that a period with a gap never reads 100%."""
+    """A percentage, rounded down so that a period with a gap never reads 100%."""
     tenths = part * 1000 // whole
     return "<0.1%" if part and not tenths else f"{tenths / 10:g}%"
 

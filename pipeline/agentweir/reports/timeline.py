@@ -10,20 +10,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import NamedTuple
+
+from agentweir.store.deployments import RunningRules
+from agentweir.store.traffic import ScannedTraffic
 
 MINUTE = timedelta(minutes=1)
-
-
-class Traffic(NamedTuple):
-    records: int = 0
-    events: int = 0
-
-
-class Change(NamedTuple):
-    time: datetime
-    worker: str
-    running: str
 
 
 @dataclass(slots=True)
@@ -43,18 +34,20 @@ class Period:
         return (self.end - self.start) // MINUTE
 
     def scanned_by(self, rulesets: Set[str]) -> bool:
+        """Whether the traffic was surely scanned by one of these rule sets."""
         return bool(self.deployed) and self.deployed <= rulesets
 
     def shows(self, rulesets: Set[str]) -> bool:
+        """Whether it is evidence that one of these rule sets ran: by its traffic or by a hit."""
         return self.scanned_by(rulesets) or not self.with_hits.isdisjoint(rulesets)
 
 
 def periods_of(
-    traffic: Mapping[datetime, Traffic],
+    traffic: Mapping[datetime, ScannedTraffic],
     hits: Mapping[datetime, frozenset[str]],
-    changes: Sequence[Change],
+    changes: Sequence[RunningRules],
 ) -> list[Period]:
-    """``changes`` are all that were ever recorded, oldest first."""
+    """Joins the minutes with evidence into periods. ``changes`` are all there are, oldest first."""
     minutes = sorted(traffic.keys() | hits.keys())
     ever_deployed = {change.running for change in changes}
     periods: list[Period] = []
@@ -62,7 +55,7 @@ def periods_of(
         with_hits = hits.get(minute, frozenset())
         # A hit gives away a worker that is still on other rules.
         deployed = running | (with_hits & ever_deployed) if minute in traffic else frozenset()
-        records, events = traffic.get(minute, Traffic())
+        records, events = traffic.get(minute, ScannedTraffic())
         if len(deployed) == 1 and with_hits == deployed:
             # These hits add nothing, and would cut the period at every alert.
             with_hits = frozenset()
@@ -76,8 +69,10 @@ def periods_of(
     return periods
 
 
-def _running(minutes: Sequence[datetime], changes: Sequence[Change]) -> Iterator[frozenset[str]]:
-    """The latest deployment, and the rules of every worker that is heard from again."""
+def _running(
+    minutes: Sequence[datetime], changes: Sequence[RunningRules]
+) -> Iterator[frozenset[str]]:
+    """The rule sets in each minute: the latest deployed, and each worker's that deploys again."""
     remaining: dict[str, int] = defaultdict(int)
     for change in changes:
         remaining[change.worker] += 1
@@ -100,6 +95,7 @@ def _running(minutes: Sequence[datetime], changes: Sequence[Change]) -> Iterator
 def gaps_between(
     periods: Sequence[Period], since: datetime, until: datetime
 ) -> list[tuple[datetime, datetime]]:
+    """The start and end of each stretch that no period covers."""
     starts = [since, *(period.end for period in periods)]
     ends = [*(period.start for period in periods), until]
     return [(start, end) for start, end in zip(starts, ends, strict=True) if start < end]

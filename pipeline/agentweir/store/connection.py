@@ -56,13 +56,15 @@ logging.getLogger("clickhouse_connect").addHandler(logging.NullHandler())
 
 
 class Connection:
+    """Runs SQL, and turns every failure into a StoreError. Without ``write`` it is read-only."""
+
     def __init__(self, location: StoreLocation, *, write: bool) -> None:
         self.location = location
         self.is_replicated = False
         self._write = write
         self._place = str(location)
         with store_errors(self._place):
-            self._client = _serve(location) if isinstance(location, Server) else _embed(location)
+            self._client = _client(location)
             try:
                 self._configure(write)
             except BaseException:
@@ -82,6 +84,7 @@ class Connection:
                 self._client.set_client_setting(name, value)
 
     def enter_database(self) -> None:
+        """Makes the store's database, which must exist, the one that later statements use."""
         self._client.database = self.location.database
         self.is_replicated = self._database_engine() == "Replicated"
         if self.is_replicated and self._write:
@@ -102,6 +105,7 @@ class Connection:
         return self._in_turn(lambda: list(self._client.query(sql, values).named_results()))
 
     def value(self, sql: str, parameters: Parameters | None = None) -> Any:
+        """The first column of a query's only row."""
         (row,) = self.select(sql, parameters)
         return next(iter(row.values()))
 
@@ -111,6 +115,7 @@ class Connection:
             return self._client.command(f"CHECK GRANT {grant}") == 1
 
     def stream(self, sql: str, parameters: Parameters | None = None) -> Iterator[Row]:
+        """Yields the rows of a query as they arrive."""
         with (
             store_errors(self._place),
             self._client.query_rows_stream(sql, dict(parameters or {})) as rows,
@@ -120,7 +125,7 @@ class Connection:
                 yield dict(zip(columns, row, strict=True))
 
     def insert(self, table: str, rows: Iterable[object]) -> None:
-        """Rows are dictionaries or dataclasses."""
+        """Inserts rows, which are dictionaries or dataclasses."""
         if lines := b"\n".join(map(to_json, rows)):
             self._in_turn(
                 lambda: self._client.raw_insert(table, insert_block=lines, fmt="JSONEachRow")
@@ -140,6 +145,7 @@ class Connection:
 
 
 def to_json(row: object) -> bytes:
+    """A row as JSON, with any lone surrogate replaced."""
     try:
         return orjson.dumps(row, option=orjson.OPT_UTC_Z)
     except orjson.JSONEncodeError:
@@ -147,7 +153,7 @@ def to_json(row: object) -> bytes:
 
 
 def _as_unicode(value: object) -> object:
-    """Logs can hold lone surrogates, which UTF-8 cannot."""
+    """Replaces the lone surrogates in a value. Logs can hold them, but UTF-8 cannot."""
     if isinstance(value, str):
         return well_formed(value)
     if isinstance(value, list | tuple):
@@ -159,7 +165,11 @@ def _as_unicode(value: object) -> object:
     return value
 
 
-def _serve(server: Server) -> Client:
+def _client(location: StoreLocation) -> Client:
+    return _server_client(location) if isinstance(location, Server) else _embedded_client(location)
+
+
+def _server_client(server: Server) -> Client:
     return clickhouse_connect.get_client(
         interface=server.scheme,
         host=server.host,
@@ -176,7 +186,7 @@ def _serve(server: Server) -> Client:
     )
 
 
-def _embed(folder: Folder) -> Client:
+def _embedded_client(folder: Folder) -> Client:
     if importlib.util.find_spec("chdb") is None:
         raise StoreError(
             "the embedded engine is not installed: install agentweir with its `embedded` extra, "

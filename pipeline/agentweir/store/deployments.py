@@ -1,10 +1,13 @@
-"""What became of one attempt to change a worker's rules."""
+"""Records and reads each attempt to change a worker's rules."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import datetime
 from enum import StrEnum
+from typing import NamedTuple
+
+from agentweir.store.connection import Connection
 
 
 class DeploymentOutcome(StrEnum):
@@ -30,6 +33,8 @@ class DeploymentOutcome(StrEnum):
 
 
 class NotDeployedError(Exception):
+    """Says why a rule set was not deployed, and which outcome to record."""
+
     def __init__(self, outcome: DeploymentOutcome, reason: str) -> None:
         super().__init__(reason)
         self.outcome = outcome
@@ -37,6 +42,8 @@ class NotDeployedError(Exception):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Deployment:
+    """One attempt to change a worker's rules, and what became of it."""
+
     time: datetime
     worker: str
     location: str
@@ -47,3 +54,40 @@ class Deployment:
     reason: str
     running: str
     """The rule set that runs afterwards."""
+
+
+class RunningRules(NamedTuple):
+    """The rule set that a worker ran from this time on."""
+
+    time: datetime
+    worker: str
+    running: str
+
+
+class WorkerStatus(NamedTuple):
+    """The rule set that a worker runs, and how its last attempt to change it ended."""
+
+    time: datetime
+    worker: str
+    running: str
+    outcome: str
+    reason: str
+
+
+def add_deployment(connection: Connection, deployment: Deployment) -> None:
+    connection.insert("deployments", [asdict(deployment)])
+
+
+def latest_of_each_worker(connection: Connection, limit: int) -> list[WorkerStatus]:
+    """Each worker's last deployment, the newest first."""
+    sql = f"""
+        SELECT time, worker, running, outcome, reason FROM deployments
+        ORDER BY time DESC LIMIT 1 BY worker LIMIT {limit:d}
+        """
+    return [WorkerStatus(**row) for row in connection.select(sql)]
+
+
+def running_history(connection: Connection) -> list[RunningRules]:
+    """What ran after every deployment that left a worker with rules, oldest first."""
+    sql = "SELECT time, worker, running FROM deployments WHERE running != '' ORDER BY time"
+    return [RunningRules(**row) for row in connection.select(sql)]

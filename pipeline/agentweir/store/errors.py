@@ -21,7 +21,7 @@ _ENGINE_MESSAGE = re.compile(
 )
 _NOT_TLS = ("WRONG_VERSION_NUMBER", "RECORD_LAYER_FAILURE")
 _AWAITING_QUORUM = ("REPLICA_IS_NOT_IN_QUORUM", "UNSATISFIED_QUORUM_FOR_PREVIOUS_WRITE")
-_PASSING_FAULTS = frozenset(
+_TEMPORARY_FAULTS = frozenset(
     {
         "ABORTED",
         "ALL_CONNECTION_TRIES_FAILED",
@@ -66,6 +66,7 @@ class ReplicaBusyError(StoreUnavailableError):
 
 @contextmanager
 def store_errors(place: str) -> Iterator[None]:
+    """Raises any failure of the driver as a StoreError whose message starts with ``place``."""
     try:
         yield
     except (ClickHouseError, HTTPError, OSError) as error:
@@ -77,15 +78,15 @@ def _explain(place: str, error: Exception) -> StoreError:
     if from_engine := _ENGINE_MESSAGE.match(text):
         names = _ERROR_NAME.findall(text)
         name = names[-1] if names else getattr(error, "name", None)
-        kind = StoreUnavailableError if name in _PASSING_FAULTS else StoreError
+        kind = StoreUnavailableError if name in _TEMPORARY_FAULTS else StoreError
         if name in _AWAITING_QUORUM:
             kind = ReplicaBusyError
         if name in ("AUTHENTICATION_FAILED", "REQUIRED_PASSWORD"):
             return kind(f"{place}: the user name or password is wrong")
         return kind(f"{place}: {_one_line(from_engine[1])}" + (f" ({name})" if name else ""))
     if status := re.search(r"HTTP status (\d+)", text):
-        passing = int(status[1]) >= 500 or int(status[1]) in (408, 429)
-        kind = StoreUnavailableError if passing else StoreError
+        is_temporary = int(status[1]) >= 500 or int(status[1]) in (408, 429)
+        kind = StoreUnavailableError if is_temporary else StoreError
         return kind(f"{place}: the answer was HTTP {status[1]}, and not from ClickHouse")
     cause = _first_cause(error)
     if isinstance(cause, ssl.SSLCertVerificationError):

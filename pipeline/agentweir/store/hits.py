@@ -35,12 +35,17 @@ GROUP BY id_hash HAVING count() > 1
 
 
 class Refusal(NamedTuple):
+    """An alert that ClickHouse will not store, and why."""
+
     alert: Alert
     reason: str
 
 
 def add_acceptable(connection: Connection, alerts: Sequence[Alert]) -> tuple[int, list[Refusal]]:
-    """Returns how many rows were new, and those refused. Raises if any row would be refused."""
+    """Stores the alerts that ClickHouse accepts. Returns how many were new, and the rest.
+
+    Raises if it would refuse any row at all, since the fault is then not in these alerts.
+    """
     new, refusals = _add_together(connection, alerts)
     if refusals:
         _probe(connection, alerts[0])
@@ -87,7 +92,7 @@ def _probe(connection: Connection, shape: Alert) -> None:
         for name, value in asdict(shape).items()
     }
     row |= {"status": "undecided", "severity": "low", "row_id": _PROBE_ROW_ID}
-    _settle(connection, _HASHES_OF_IDS, {"ids": [_PROBE]})
+    _supersede_copies(connection, _HASHES_OF_IDS, {"ids": [_PROBE]})
     connection.insert("superseded", [{"row_id": _PROBE_ROW_ID, "detected_at": now}])
     connection.execute(
         f"INSERT INTO hits ({', '.join(row)}) SETTINGS insert_allow_materialized_columns = 1 "
@@ -96,6 +101,7 @@ def _probe(connection: Connection, shape: Alert) -> None:
 
 
 def add_hits(connection: Connection, alerts: Sequence[Alert]) -> int:
+    """Stores the alerts that are not there yet, and returns how many they were."""
     earliest: dict[Identity, Alert] = {}
     for alert in sorted(alerts, key=attrgetter("detected_at")):
         earliest.setdefault((alert.alert_id, alert.status), alert)
@@ -107,7 +113,7 @@ def add_hits(connection: Connection, alerts: Sequence[Alert]) -> int:
 
 
 def originals(connection: Connection, alerts: Sequence[Alert]) -> list[Alert]:
-    """Those whose stored row has their source: the first sighting of an event, or a retry of it."""
+    """Picks the alerts whose stored row has their source: an event's first record, or a retry."""
     by_sighting = {(alert.alert_id, alert.source): alert for alert in alerts}
     ids = list({alert.alert_id for alert in alerts})
     sql = f"""
@@ -123,28 +129,33 @@ def originals(connection: Connection, alerts: Sequence[Alert]) -> list[Alert]:
 
 
 def settle_recent(connection: Connection, age: timedelta) -> int:
-    _, marked = _settle(connection, _HASHES_WITH_RECENT_COPIES, {"age": int(age.total_seconds())})
+    """Marks the later copies of recent hits as superseded, and returns how many."""
+    _, marked = _supersede_copies(
+        connection, _HASHES_WITH_RECENT_COPIES, {"age": int(age.total_seconds())}
+    )
     return marked
 
 
 def _add_distinct(connection: Connection, alerts: Sequence[Alert]) -> int:
-    # 1. Look. This also settles the copies of an attempt that failed after its insert.
-    stored = _settle_ids(connection, alerts)
+    # 1. Look. This also marks the copies of an attempt that failed after its insert.
+    stored = _supersede_copies_of(connection, alerts)
     new = [alert for alert in alerts if (alert.alert_id, alert.status) not in stored]
     if new:
         # 2. Insert.
         connection.insert("hits", map(_within_calendar, new))
         # 3. Look again, for another writer that did the same meanwhile.
-        _settle_ids(connection, new)
+        _supersede_copies_of(connection, new)
     return len(new)
 
 
-def _settle_ids(connection: Connection, alerts: Iterable[Alert]) -> set[Identity]:
-    stored, _ = _settle(connection, _HASHES_OF_IDS, {"ids": [alert.alert_id for alert in alerts]})
+def _supersede_copies_of(connection: Connection, alerts: Iterable[Alert]) -> set[Identity]:
+    stored, _ = _supersede_copies(
+        connection, _HASHES_OF_IDS, {"ids": [alert.alert_id for alert in alerts]}
+    )
     return stored
 
 
-def _settle(
+def _supersede_copies(
     connection: Connection, hashes: str, parameters: Parameters
 ) -> tuple[set[Identity], int]:
     """Marks the later copies among these hashes. Returns what is stored, and how many it marked."""
@@ -168,7 +179,7 @@ def _settle(
 
 
 def _within_calendar(alert: Alert) -> Alert:
-    """A log chooses its own times, and one that ClickHouse cannot hold would fail the batch."""
+    """Moves a log's time into the range that ClickHouse holds, or it would fail the batch."""
     if _FIRST_TIME <= alert.timestamp <= _LAST_TIME:
         return alert
     return replace(alert, timestamp=min(max(alert.timestamp, _FIRST_TIME), _LAST_TIME))

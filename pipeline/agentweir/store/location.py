@@ -26,6 +26,8 @@ _EXPECTED = (
 
 @dataclass(frozen=True, slots=True)
 class Server:
+    """A database on a ClickHouse server, and how to log in to it."""
+
     scheme: str
     host: str
     port: int
@@ -41,8 +43,14 @@ class Server:
 
 @dataclass(frozen=True, slots=True)
 class Folder:
+    """The folder of the embedded engine, which only one process can use at a time."""
+
     path: Path
     database: str = DEFAULT_DATABASE
+
+    @property
+    def holds_a_store(self) -> bool:
+        return (self.path / "metadata").is_dir()
 
     def __str__(self) -> str:
         return f"embedded ClickHouse in {self.path}"
@@ -52,6 +60,7 @@ StoreLocation = Server | Folder
 
 
 def locate(settings: Settings) -> StoreLocation:
+    """The server or folder that the settings name, or else the default folder."""
     setting = settings.clickhouse.get_secret_value().strip() if settings.clickhouse else ""
     if _MEANT_AS_URL.search(setting):
         return _secured(_server(setting), settings)
@@ -63,6 +72,7 @@ def locate(settings: Settings) -> StoreLocation:
 
 
 def _secured(server: Server, settings: Settings) -> Server:
+    """The server with the password and the certificate authority of their own settings."""
     if settings.clickhouse_password:
         server = replace(server, password=settings.clickhouse_password.get_secret_value())
     if ca_file := settings.clickhouse_ca_file:

@@ -15,7 +15,7 @@ from agentweir.store.connection import Connection
 from agentweir.store.errors import StoreError
 from agentweir.store.location import StoreLocation
 
-_LEDGER = """
+_MIGRATIONS_TABLE = """
 CREATE TABLE IF NOT EXISTS schema_migrations
 (version UInt32, name String, applied_at DateTime('UTC') DEFAULT now())
 ENGINE = ReplacingMergeTree
@@ -43,13 +43,14 @@ def shipped_migrations() -> list[Migration]:
 
 
 def migrate(connection: Connection) -> None:
+    """Creates the database if it is missing, and applies the migrations that it lacks."""
     # Asking first lets a writer that may not create anything use a store that is ready.
     if not _database_exists(connection):
         connection.execute(f"CREATE DATABASE IF NOT EXISTS `{connection.location.database}`")
     connection.enter_database()
     applied = _applied_versions(connection)
     if not applied:
-        _define(connection, _LEDGER)
+        _define(connection, _MIGRATIONS_TABLE)
     for version, name, statements in _pending(connection, applied):
         for statement in statements:
             _define(connection, statement)
@@ -57,7 +58,7 @@ def migrate(connection: Connection) -> None:
 
 
 def with_replicated_engines(statement: str) -> str:
-    """In a Replicated database, which supplies each table's Keeper path and replica name."""
+    """Rewrites a statement for a Replicated database, which supplies the engines' arguments."""
     return re.sub(r"\bENGINE = (\w*MergeTree)\b", r"ENGINE = Replicated\1", statement)
 
 
@@ -67,7 +68,7 @@ def _define(connection: Connection, statement: str) -> None:
 
 
 def require_current_schema(connection: Connection) -> None:
-    """What a reader does in place of migrating."""
+    """Enters the database, and raises unless it has exactly this release's migrations."""
     if not _database_exists(connection):
         raise nothing_stored(connection.location)
     connection.enter_database()
@@ -82,6 +83,7 @@ def require_current_schema(connection: Connection) -> None:
 
 
 def nothing_stored(location: StoreLocation) -> StoreError:
+    """The error for a reader that finds no store."""
     return StoreError(
         f"nothing is stored yet ({location}): run `agentweir scan --store PATH` "
         "or `agentweir worker` first"

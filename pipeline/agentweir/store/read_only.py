@@ -34,12 +34,15 @@ _CALLS_ANOTHER_HOST = re.compile(r"ai[A-Z]|hasColumnInTable")
 
 
 class ReadOnlySql:
+    """Checks statements, and runs them on a read-only connection."""
+
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self._refused = set(connection.value(_TABLE_FUNCTIONS)) - _HARMLESS_TABLE_FUNCTIONS
         self._databases_of_files = set(connection.value(_DATABASES_OF_FILES))
 
     def rows(self, sql: str, parameters: Parameters | None, limit: int | None) -> Iterator[Row]:
+        """Runs a statement, or raises a StoreError that says why it is refused."""
         statement = self._connection.value(
             "SELECT formatQuerySingleLine({sql:String}) AS statement", {"sql": sql}
         )
@@ -71,6 +74,6 @@ class ReadOnlySql:
 
 
 def _without_text(quoted: re.Match[str]) -> str:
-    """A quoted name can still be a function's. Anything else in quotes is not code."""
+    """Empties a quoted string. A quoted name only loses its quotes: it can be a function's."""
     inside = quoted[0][1:-1]
     return inside if quoted[0][0] != "'" and inside.isidentifier() else "''"

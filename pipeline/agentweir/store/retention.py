@@ -12,7 +12,7 @@ _TIME_COLUMNS = {"hits": "detected_at", "traffic_counts": "toDateTime64(minute, 
 
 
 def retention_days(connection: Connection, table: str = "hits") -> int | None:
-    """0 is for ever. None is a TTL that an operator wrote in other terms than days."""
+    """The days for which a table keeps rows: 0 for ever, None if its TTL is not in days."""
     engine = connection.value(
         "SELECT max(engine_full) FROM system.tables "
         "WHERE database = currentDatabase() AND name = {table:String}",
@@ -25,7 +25,7 @@ def retention_days(connection: Connection, table: str = "hits") -> int | None:
 
 
 def apply_retention(connection: Connection, days: int | None) -> None:
-    """With None, hits keep the retention that they have, and traffic counts follow it."""
+    """Sets how long rows are kept. With None, traffic counts take the retention that hits have."""
     if days is not None:
         for table in _TIME_COLUMNS:
             _apply(connection, table, days)

@@ -11,6 +11,7 @@ from agentweir.store.connection import Connection, Row, to_json
 
 
 def add_ruleset(connection: Connection, ruleset: RuleSet) -> None:
+    """Stores which rules the set holds, and each definition that is not stored yet."""
     definitions = [_definition(rule, ruleset) for rule in ruleset.rules]
     stored = {
         row["definition_digest"]

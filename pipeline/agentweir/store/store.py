@@ -5,37 +5,37 @@ from __future__ import annotations
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import asdict
 from datetime import timedelta
 from typing import Self
 
 from agentweir.alerts.model import Alert
 from agentweir.rules.model import RuleSet
 from agentweir.settings import Settings
-from agentweir.store import frameworks, hits, migrations, retention, rulesets, search, traffic
+from agentweir.store import deployments, frameworks, hits, migrations, retention, rulesets, traffic
+from agentweir.store.alerts import AlertFilter, count_alerts, find_alert, latest_alerts
 from agentweir.store.connection import Connection, Parameters, Row
-from agentweir.store.deployments import Deployment
 from agentweir.store.errors import StoreError
 from agentweir.store.location import Folder, locate
 from agentweir.store.read_only import ReadOnlySql
 
 
 class Store:
-    """Every method may be called from any thread, and again after any failure."""
+    """An open store. Every method may be called from any thread, and again after any failure."""
 
     def __init__(self, connection: Connection, *, write: bool) -> None:
         self._connection = connection
         self._write = write
+        self._reader = None if write else connection
         self._read_only: ReadOnlySql | None = None
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         self._open = ExitStack()
         self._open.callback(connection.close)
 
     @classmethod
     def open(cls, settings: Settings, *, write: bool) -> Store:
-        """A writer creates and migrates the database and applies retention. A reader only reads."""
+        """Connects to the store. A writer also creates and migrates it, and applies retention."""
         location = locate(settings)
-        if not write and isinstance(location, Folder) and not (location.path / "metadata").is_dir():
+        if not write and isinstance(location, Folder) and not location.holds_a_store:
             raise migrations.nothing_stored(location)
         connection = Connection(location, write=write)
         try:
@@ -55,21 +55,22 @@ class Store:
         return hits.add_hits(self._writer(), alerts)
 
     def add_acceptable(self, alerts: Sequence[Alert]) -> tuple[int, list[hits.Refusal]]:
-        """As ``add_alerts``, but also returns the rows that are refused while others are taken."""
+        """Stores the alerts that ClickHouse accepts. Returns how many were new, and the rest."""
         return hits.add_acceptable(self._writer(), alerts)
 
     def originals(self, alerts: Sequence[Alert]) -> list[Alert]:
-        """Of alerts that were added, those that are no later sighting of a stored one."""
+        """Picks, from alerts that were added, those that do not repeat an earlier record's."""
         return hits.originals(self._writer(), alerts)
 
     def add_traffic(self, rows: Sequence[traffic.TrafficRow]) -> None:
         traffic.add_traffic(self._writer(), rows)
 
     def ping(self) -> None:
+        """Raises unless the store answers."""
         self._connection.value("SELECT 1")
 
     def settle_recent(self, age: timedelta = timedelta(hours=2)) -> int:
-        """Hides the copies that no writer saw, and returns how many.
+        """Hides the recent duplicate rows that no writer saw, and returns how many.
 
         The insert of a killed worker can land after its successor has looked for the last time.
         """
@@ -78,25 +79,39 @@ class Store:
     def add_ruleset(self, ruleset: RuleSet) -> None:
         rulesets.add_ruleset(self._writer(), ruleset)
 
-    def add_deployment(self, deployment: Deployment) -> None:
-        self._writer().insert("deployments", [asdict(deployment)])
+    def add_deployment(self, deployment: deployments.Deployment) -> None:
+        deployments.add_deployment(self._writer(), deployment)
 
-    def latest_alerts(self, wanted: search.AlertFilter, limit: int) -> list[Alert]:
-        """The last ones detected, oldest first."""
-        return search.latest_alerts(self._connection, wanted, limit)
+    def latest_alerts(self, wanted: AlertFilter, limit: int) -> list[Alert]:
+        """The alerts that were detected last, oldest first."""
+        return latest_alerts(self._connection, wanted, limit)
 
-    def count_alerts(self, wanted: search.AlertFilter) -> int:
-        return search.count_alerts(self._connection, wanted)
+    def count_alerts(self, wanted: AlertFilter) -> int:
+        return count_alerts(self._connection, wanted)
+
+    def find_alert(self, alert_id: str) -> Alert | None:
+        """The alert with this id, or else the shadow hit, or else the undecided check."""
+        return find_alert(self._connection, alert_id)
+
+    def reader(self) -> Connection:
+        """A connection that cannot write, for the functions of this package that read."""
+        with self._lock:
+            if self._reader is None:
+                connection = Connection(self._connection.location, write=False)
+                self._open.callback(connection.close)
+                connection.enter_database()
+                self._reader = connection
+            return self._reader
 
     def query(self, sql: str, parameters: Parameters | None = None) -> list[Row]:
-        """One read-only statement, a dictionary a row. Write parameters as ``{name:String}``."""
+        """Runs one read-only statement that a person wrote. Parameters are ``{name:String}``."""
         return list(self.stream(sql, parameters))
 
     def stream(
         self, sql: str, parameters: Parameters | None = None, *, limit: int | None = None
     ) -> Iterator[Row]:
-        """As ``query``, in bounded memory. Read it to the end before the next query."""
-        return self._reader().rows(sql, parameters, limit)
+        """Runs a statement as ``query`` does, in bounded memory. Read it all before the next."""
+        return self._checked_sql().rows(sql, parameters, limit)
 
     def close(self) -> None:
         self._open.close()
@@ -116,13 +131,8 @@ class Store:
             raise StoreError(f"{self} was opened for reading")
         return self._connection
 
-    def _reader(self) -> ReadOnlySql:
+    def _checked_sql(self) -> ReadOnlySql:
         with self._lock:
             if self._read_only is None:
-                connection = self._connection
-                if self._write:
-                    connection = Connection(connection.location, write=False)
-                    self._open.callback(connection.close)
-                    connection.enter_database()
-                self._read_only = ReadOnlySql(connection)
+                self._read_only = ReadOnlySql(self.reader())
             return self._read_only

@@ -1,0 +1,177 @@
+"""Finds stored alerts. The command line and the console share this filter and this query."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from datetime import datetime
+from typing import NamedTuple, Self, TypeVar
+
+from agentweir.alerts.model import Alert, Status
+from agentweir.store.connection import Connection, Row
+from agentweir.store.frameworks import framework_column, is_within_entry
+from agentweir.store.time_range import TimeRange
+
+_VIEWS: dict[Status, str] = {
+    "alert": "alerts",
+    "shadow": "shadow_alerts",
+    "undecided": "undecided",
+}
+STATUSES = tuple(_VIEWS)
+
+# For each field of the filter, the test that binds it as a parameter of the same name.
+_TESTS = {
+    "since": "detected_at >= {since:DateTime64(6, 'UTC')}",
+    "until": "detected_at <= {until:DateTime64(6, 'UTC')}",
+    "alert_id": "alert_id = {alert_id:String}",
+    "alert_ids": "alert_id IN {alert_ids:Array(String)}",
+    "rule_id": "rule_id = {rule_id:String}",
+    "min_severity": "severity >= {min_severity:String}",
+    "session_id": "session_id = {session_id:String}",
+    "agent_id": "agent_id = {agent_id:String}",
+    "tool_name": "tool_name = {tool_name:String}",
+    "text": "positionCaseInsensitiveUTF8(evidence, {text:String}) > 0",
+}
+_BY_DETECTION = "detected_at DESC, timestamp DESC, alert_id DESC"
+# A correlation has the time of its last step, and counts as later than that step.
+_BY_EVENT = "timestamp DESC, notEmpty(related_alerts) DESC, alert_id DESC"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class AlertFilter:
+    """Which stored alerts a query is about. An alert must match every field that is not None."""
+
+    status: Status = "alert"
+    since: datetime | None = None
+    """Compared with ``detected_at``, so that an old log scanned today is found."""
+    until: datetime | None = None
+    """The last time of detection that is included."""
+    alert_id: str | None = None
+    alert_ids: list[str] | None = None
+    rule_id: str | None = None
+    min_severity: str | None = None
+    session_id: str | None = None
+    agent_id: str | None = None
+    tool_name: str | None = None
+    text: str | None = None
+    """Text that the evidence holds, in upper or lower case."""
+    framework: str | None = None
+    """The alert maps to an entry of this framework."""
+    entry: str | None = None
+    """With ``framework``: it maps to this entry, or to a sub-technique of it."""
+
+    @classmethod
+    def during(cls, period: TimeRange, status: Status = "alert") -> Self:
+        """The filter for everything of one status that was detected in a period."""
+        return cls(status=status, since=period.since, until=period.until)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class AlertSummary:
+    """The fields of an alert that a list shows. They are cheaper to read than all of them."""
+
+    alert_id: str
+    status: Status
+    timestamp: datetime
+    detected_at: datetime
+    rule_id: str
+    title: str
+    severity: str
+    session_id: str
+    agent_id: str
+    tool_name: str
+    event_type: str
+    evidence: str
+    match_start: int
+    match_end: int
+    related_alerts: tuple[str, ...]
+
+
+AlertT = TypeVar("AlertT", Alert, AlertSummary)
+
+
+class AlertListing(NamedTuple):
+    """The latest alerts that match a filter, and how much else there is to see."""
+
+    alerts: list[Alert]
+    """Oldest first."""
+    total: int
+    """How many match, listed or not."""
+    undecided: int
+    """How many undecided checks match the rest of the filter."""
+
+
+def selection(wanted: AlertFilter) -> tuple[str, Row]:
+    """The SQL ``view WHERE tests`` for a filter, and the parameters that it binds."""
+    given = {name: value for name in _TESTS if (value := getattr(wanted, name)) is not None}
+    tests = [_TESTS[name] for name in given]
+    if wanted.framework is not None:
+        column = framework_column(wanted.framework)
+        if wanted.entry is None:
+            tests.append(f"notEmpty({column})")
+        else:
+            tests.append(f"arrayExists(id -> {is_within_entry('id')}, {column})")
+            given["entry"] = wanted.entry
+    return f"{_VIEWS[wanted.status]} WHERE {' AND '.join(tests) or 'true'}", given
+
+
+def count_alerts(connection: Connection, wanted: AlertFilter) -> int:
+    chosen, parameters = selection(wanted)
+    return int(connection.value(f"SELECT count() FROM {chosen}", parameters))
+
+
+def newest_first(
+    connection: Connection, kind: type[AlertT], wanted: AlertFilter, limit: int, skip: int = 0
+) -> list[AlertT]:
+    """Up to ``limit`` alerts, whole or as summaries, after the ``skip`` that were detected last."""
+    chosen, parameters = selection(wanted)
+    # The oldest time is found first, so that whole rows are read only from then on.
+    clauses = f"""
+        {chosen} AND detected_at >= (
+            SELECT min(detected_at) FROM (
+                SELECT detected_at FROM {chosen} ORDER BY detected_at DESC LIMIT {skip + limit:d}))
+        ORDER BY {_BY_DETECTION} LIMIT {limit:d} OFFSET {skip:d}
+        """
+    return _read(connection, kind, clauses, parameters)
+
+
+def latest_alerts(connection: Connection, wanted: AlertFilter, limit: int) -> list[Alert]:
+    """The alerts that were detected last, oldest first."""
+    return newest_first(connection, Alert, wanted, limit)[::-1]
+
+
+def list_alerts(connection: Connection, wanted: AlertFilter, limit: int) -> AlertListing:
+    """The alerts that were detected last, with counts of what the list leaves out."""
+    found = latest_alerts(connection, wanted, limit)
+    total = count_alerts(connection, wanted) if len(found) == limit else len(found)
+    return AlertListing(found, total, count_alerts(connection, replace(wanted, status="undecided")))
+
+
+def in_event_order(connection: Connection, wanted: AlertFilter, limit: int) -> list[AlertSummary]:
+    """The alerts whose events happened last, in the order in which they happened."""
+    chosen, parameters = selection(wanted)
+    clauses = f"{chosen} ORDER BY {_BY_EVENT} LIMIT {limit:d}"
+    return _read(connection, AlertSummary, clauses, parameters)[::-1]
+
+
+def find_alert(
+    connection: Connection, alert_id: str, statuses: Sequence[Status] = STATUSES
+) -> Alert | None:
+    """The alert with this id, under the first of the statuses that has one."""
+    for status in statuses:
+        chosen, parameters = selection(AlertFilter(status=status, alert_id=alert_id))
+        if found := _read(connection, Alert, f"{chosen} LIMIT 1", parameters):
+            return found[0]
+    return None
+
+
+def _read(
+    connection: Connection, kind: type[AlertT], clauses: str, parameters: Row
+) -> list[AlertT]:
+    columns = ", ".join(field.name for field in fields(kind))
+    rows = connection.select(f"SELECT {columns} FROM {clauses}", parameters)
+    return [kind(**_with_tuples(row)) for row in rows]
+
+
+def _with_tuples(row: Row) -> Row:
+    return {name: tuple(value) if isinstance(value, list) else value for name, value in row.items()}

@@ -1,0 +1,53 @@
+"""What ``agentweir doctor`` asks ClickHouse about the server, the tables and its own user."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+
+from agentweir.store.connection import Connection
+from agentweir.store.location import Server, StoreLocation
+
+
+class Privilege(StrEnum):
+    READ = "SELECT"
+    WRITE = "INSERT"
+    CHANGE_RETENTION = "ALTER TTL"
+
+
+def connect_as_writer_if_allowed(location: StoreLocation) -> Connection:
+    """Connects as a worker does, unless the user is read-only. It migrates nothing.
+
+    On a read-only connection, ClickHouse would deny every privilege that writes.
+    """
+    reader = Connection(location, write=False)
+    if reader.user_is_read_only:
+        return reader
+    reader.close()
+    return Connection(location, write=True)
+
+
+def server_version(connection: Connection) -> str:
+    return str(connection.value("SELECT version()"))
+
+
+def unreplicated_tables(connection: Connection) -> list[str]:
+    sql = """
+        SELECT name FROM system.tables WHERE database = currentDatabase()
+            AND engine LIKE '%MergeTree' AND engine NOT LIKE 'Replicated%'
+        """
+    return [row["name"] for row in connection.select(sql)]
+
+
+def has_privilege(connection: Connection, privilege: Privilege) -> bool:
+    """Whether the user has the privilege on every table of the store."""
+    return connection.has_grant(grant_text(privilege, connection.location))
+
+
+def grant_text(privilege: Privilege, location: StoreLocation) -> str:
+    """The privilege on every table of the store, as ClickHouse writes it."""
+    return f"{privilege} ON `{location.database}`.*"
+
+
+def grant_statement(privilege: Privilege, server: Server) -> str:
+    """The statement with which an administrator gives the privilege to the server's user."""
+    return f"GRANT {grant_text(privilege, server)} TO {server.user}"
