@@ -10,7 +10,7 @@ from typing import Any
 
 from agentweir.audit.items import Item
 from agentweir.audit.leaves import dotted, leaves_of
-from agentweir.audit.search import CONFIDENCES, Document, Match, blanks_for, clues_for
+from agentweir.audit.search import CONFIDENCES, Document, Match, clues_for, placeholders_for
 from agentweir.audit.sessions import MESSAGE, RESPONSE, Passage, passages
 from agentweir.base.text import utf8, well_formed
 from agentweir.events.model import Event, Record
@@ -18,6 +18,8 @@ from agentweir.events.model import Event, Record
 
 @dataclass(frozen=True)
 class LeakFinding:
+    """Where a leak is, how it gives the answer away, and how sure that is."""
+
     channel: str
     confidence: str
     location: str
@@ -25,6 +27,8 @@ class LeakFinding:
 
 @dataclass(frozen=True)
 class Leak:
+    """A finding, with the text that leaked."""
+
     finding: LeakFinding
     text: str
     key: str
@@ -35,6 +39,8 @@ class Leak:
 
 @dataclass
 class ItemReport:
+    """The leaks found for one item."""
+
     item: Item
     leaks: list[Leak] = field(default_factory=list)
     saw_tool_output: bool = False
@@ -55,22 +61,25 @@ class ItemReport:
 
 
 class Audit:
+    """Searches the items at once, and then each log record that it is given."""
+
     def __init__(self, items: Sequence[Item]) -> None:
+        self.items = items
         self.clues = clues_for(items)
-        self.blanks = blanks_for(self.clues.values())
+        self.placeholders = placeholders_for(self.clues.values())
         self.reports = {item.id: ItemReport(item) for item in items}
-        self.sessions_seen: set[str] = set()
+        self._sessions_seen: set[str] = set()
         self._sessions = defaultdict(list)
         self._read: set[bytes] = set()
         for item in items:
-            document = Document(leaves_of(item.surfaces))
+            document = Document(leaves_of(item.shown))
             matches = document.search(self.clues[item.id])
             self.reports[item.id].leaks += _leaks(document, matches, None, "")
             if item.session:
                 self._sessions[item.session].append(item)
 
     def read(self, record: Record, events: Sequence[Event]) -> None:
-        """Adds to the reports. Text that a conversation sends again is reported once."""
+        """Adds a record's leaks to the reports. Text that a conversation repeats counts once."""
         for passage in self._shown(record, events):
             session = passage.event.session_id
             digest = sha256(utf8(f"{session} {passage.kind} {passage.document}")).digest()
@@ -88,9 +97,13 @@ class Audit:
                 found[item.id] += leaks
         return found
 
+    def sessions_without_logs(self) -> list[str]:
+        """The items' sessions of which no event has been read, in alphabetical order."""
+        return sorted(self._sessions.keys() - self._sessions_seen)
+
     def _shown(self, record: Record, events: Sequence[Event]) -> list[Passage]:
         wanted = [event for event in events if event.session_id in self._sessions]
-        self.sessions_seen.update(event.session_id for event in wanted)
+        self._sessions_seen.update(event.session_id for event in wanted)
         return [passage for passage in passages(record, wanted) if passage.kind]
 
     def _search(self, record: Record, passage: Passage) -> list[tuple[Item, list[Leak]]]:
@@ -104,7 +117,7 @@ class Audit:
 def _leaks(
     document: Document, matches: list[Match], passage: Passage | None, source: str
 ) -> list[Leak]:
-    """One for each span, at the highest confidence that any clue gives it."""
+    """One leak for each span, at the highest confidence that any clue gives it."""
     best: dict[object, Match] = {}
     for match in sorted(matches, key=lambda match: CONFIDENCES.index(match.confidence)):
         best.setdefault(match.pieces, match)

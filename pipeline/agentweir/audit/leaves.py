@@ -24,6 +24,8 @@ _MOST_LAYERS = 8
 
 @dataclass(frozen=True, slots=True)
 class Leaf:
+    """One string, number or boolean of a JSON text, and the path to it."""
+
     path: Steps
     text: str
     is_string: bool
@@ -36,7 +38,7 @@ class Leaf:
 
 
 def leaves_of(document: str) -> list[Leaf]:
-    """``document`` is valid JSON. Nulls are left out."""
+    """Every value of a valid JSON text, but for nulls."""
     found: list[Leaf] = []
 
     def collect(leaf: Leaf) -> str:
@@ -54,6 +56,7 @@ def edited(document: str, edits: Mapping[int, str]) -> str:
 
 
 def dotted(path: Steps) -> str:
+    """A path as people write it, such as ``fields.notes[0]``."""
     steps = (f"[{step}]" if isinstance(step, int) else f".{step[:100]}" for step in path)
     return "".join(steps).removeprefix(".")
 

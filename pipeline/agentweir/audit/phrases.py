@@ -39,7 +39,10 @@ _SHORTEST_REGROUPED = 7
 
 
 class _Folding(dict[int, str]):
-    """Character by character, since ordering a long run of marks takes quadratic time."""
+    """A translation table that drops case, accents and punctuation.
+
+    It goes character by character, since ordering a long run of marks takes quadratic time.
+    """
 
     def __init__(self, kept: str, dropped: str) -> None:
         self._kept, self._dropped = kept, dropped
@@ -65,7 +68,7 @@ def _folded(word: str) -> str:
 
 
 def _value(text: str) -> Decimal | None:
-    """Of a text that is one number, which may have an exponent or a decimal comma."""
+    """The number that a text is, if it is one. It may have an exponent or a decimal comma."""
     is_number = _SPREADSHEET_NUMBER.fullmatch(text) and not re.match(r"0\d", text)
     return Decimal(text.replace(",", ".")) if is_number else None
 
@@ -92,6 +95,8 @@ class _Words:
 
 
 class Phrase:
+    """A text to search for, reduced to its letters and digits."""
+
     def __init__(self, text: str) -> None:
         self.text = text.strip()
         words = _Words(self.text)
@@ -106,6 +111,7 @@ class Phrase:
 
     @property
     def identity(self) -> str:
+        """A string that is the same for every way of writing the phrase."""
         return "-" * bool(self.is_negative) + (self.key or self.text)
 
 
@@ -136,6 +142,7 @@ class SearchedText:
         return origin + position - at
 
     def find(self, phrase: Phrase) -> list[Extent]:
+        """The start and end of each place where the phrase occurs."""
         if phrase.value is not None and phrase.value == _value(self.text):
             return [(0, len(self.text))]
         spans = set(self._find(phrase))

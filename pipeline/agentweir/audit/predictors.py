@@ -21,6 +21,7 @@ _IDS = ("id", "uuid", "guid")
 
 
 def answer_of(item: Item) -> tuple[str, ...]:
+    """An item's expected answer, in a form that is the same however it is written."""
     return tuple(Phrase(text).identity for text in values_in(item.row["expected"]))
 
 
@@ -28,7 +29,7 @@ def predictors(items: Sequence[Item]) -> dict[str, list[Leaf]]:
     """For each item's id, its values of the fields that give the answer away."""
     columns: defaultdict[Steps, list[tuple[Item, Leaf]]] = defaultdict(list)
     for item in items:
-        for leaf in leaves_of(item.surfaces):
+        for leaf in leaves_of(item.shown):
             if _is_category(leaf):
                 columns[leaf.path].append((item, leaf))
     tested = [cells for cells in columns.values() if len(cells) >= _FEWEST_ITEMS]

@@ -27,16 +27,18 @@ _BOOKKEEPING = {"usage", "metadata", "metrics", "_meta"}
 
 
 def sanitized_row(audit: Audit, item: Item) -> DatasetRow:
-    document = Document(leaves_of(item.surfaces))
-    edits = document.redactions(document.search(audit.clues[item.id]), audit.blanks)
-    changed: DatasetRow = json.loads(edited(item.surfaces, edits))
+    """An item's row with its leaks redacted."""
+    document = Document(leaves_of(item.shown))
+    edits = document.redactions(document.search(audit.clues[item.id]), audit.placeholders)
+    changed: DatasetRow = json.loads(edited(item.shown, edits))
     return item.row | changed
 
 
 class Sanitizer:
-    """Edits a record as JSON, then reads it again to see that only what was shown has changed.
+    """Redacts the leaks of log records, and remembers what it removed and what it could not.
 
-    That is why it needs to know no log format.
+    It edits a record as JSON, then reads it again to see that only what the agent was shown has
+    changed. So it needs to know no log format.
     """
 
     def __init__(self, audit: Audit, reader: RecordReader) -> None:
@@ -45,6 +47,7 @@ class Sanitizer:
         self._left = defaultdict[str, list[Leak]](list)
 
     def record(self, record: Record, events: Sequence[Event]) -> bytes:
+        """The record as JSON, without the leaks that can safely be removed."""
         found = {name: own for name, own in self._audit.leaks_in(record, events).items() if own}
         record = replace(record, data=_encoded(json_of(record)))
         for name, leaks in found.items():
@@ -59,7 +62,8 @@ class Sanitizer:
                     (self._left if _place(leak) in places else self._removed)[name].append(leak)
         return record.data
 
-    def account(self, item: Item) -> dict[str, Any]:
+    def removals(self, item: Item) -> dict[str, Any]:
+        """What was removed from an item and its logs, and what is left to mend by hand."""
         own = [leak for leak in self._audit.reports[item.id].leaks if not leak.kind]
         lists = {"removed": own + self._removed[item.id], "to_mend": self._left[item.id]}
         return {"id": item.row["id"]} | {
@@ -74,16 +78,16 @@ class Sanitizer:
         keys, owners = {leak.key for leak in leaks}, self._owners(record, item)
         edits = [
             (number, new)
-            for number, new in document.redactions(matches, self._audit.blanks).items()
+            for number, new in document.redactions(matches, self._audit.placeholders).items()
             if _may_change(document.leaves[number], keys, owners)
         ]
-        before = self._fixed(record, item)
+        before = self._untouchable(record, item)
 
         def changed(some: list[tuple[int, str]]) -> Record:
             return replace(record, data=_encoded(edited(text, dict(some))))
 
         def harmless(some: list[tuple[int, str]]) -> list[tuple[int, str]]:
-            if self._fixed(changed(some), item) == before:
+            if self._untouchable(changed(some), item) == before:
                 return some
             half = len(some) // 2
             return harmless(some[:half]) + harmless(some[half:]) if half else []
@@ -98,7 +102,7 @@ class Sanitizer:
             owners[passage.event.path] |= is_ours and passage.kind not in ("", DESCRIPTION)
         return owners
 
-    def _fixed(self, record: Record, item: Item) -> list[object]:
+    def _untouchable(self, record: Record, item: Item) -> list[object]:
         """All of a record that redaction must leave as it is."""
         reading = self._reader.read(record)
         fixed: list[object] = [reading.outcome, reading.log_format]
@@ -127,6 +131,7 @@ def _may_change(leaf: Leaf, keys: set[str], owners: dict[str, bool]) -> bool:
 
 
 def _place(leak: Leak) -> tuple[str, str, str]:
+    """What makes a leak the same after an edit."""
     # Without the tool's name, which may have come from an earlier record.
     return leak.finding.location.split(" (")[0], leak.kind, leak.text
 

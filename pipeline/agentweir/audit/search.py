@@ -24,6 +24,8 @@ _CELL_PADDING = 80
 
 @dataclass(frozen=True)
 class Clue:
+    """A phrase to search for: the answer, a part of it, or a value that gives it away."""
+
     phrase: Phrase
     is_answer: bool = True
     is_weak: bool = False
@@ -34,6 +36,8 @@ class Clue:
 
 @dataclass(frozen=True)
 class Match:
+    """One place where a clue was found."""
+
     clue: Clue
     channel: str
     confidence: str
@@ -42,6 +46,8 @@ class Match:
 
 
 class Document:
+    """The values of one JSON text, ready to be searched singly and as running text."""
+
     def __init__(self, leaves: Sequence[Leaf]) -> None:
         self.leaves = leaves
         nodes = {leaf.path[:-1] for leaf in leaves if leaf.path and leaf.path[-1] == "text"}
@@ -68,6 +74,7 @@ class Document:
         }
 
     def search(self, clues: Sequence[Clue]) -> list[Match]:
+        """Finds the clues. A weak clue has low confidence unless all short parts are there."""
         matches = [m for clue in clues for m in (*self._within(clue), *self._across(clue))]
         parts = {clue for clue in clues if clue.is_answer and clue.phrase.is_one_word}
         if parts <= {match.clue for match in matches}:
@@ -102,30 +109,32 @@ class Document:
                 if len(pieces) > 1:
                     yield _graded(clue, False, text.is_all((start, end)), tuple(pieces))
 
-    def redactions(self, matches: Iterable[Match], blanks: Blanks) -> dict[int, str]:
+    def redactions(self, matches: Iterable[Match], placeholders: Placeholders) -> dict[int, str]:
         """The new text of each leaf that a match touches."""
         spans = defaultdict(list)
         for match in matches:
             for order, (number, span) in enumerate(match.pieces):
-                spans[number].append((span, "" if order else blanks.text))
-        return {n: _redacted(self.leaves[n], cuts, blanks) for n, cuts in spans.items()}
+                spans[number].append((span, "" if order else placeholders.text))
+        return {n: _redacted(self.leaves[n], cuts, placeholders) for n, cuts in spans.items()}
 
 
 @dataclass(frozen=True)
-class Blanks:
+class Placeholders:
     """What stands in for a text and for a number. Neither is the answer to any item."""
 
     text: str
     number: str
 
 
-def blanks_for(clues: Iterable[Sequence[Clue]]) -> Blanks:
+def placeholders_for(clues: Iterable[Sequence[Clue]]) -> Placeholders:
+    """Chooses placeholders that are none of these clues."""
     taken = {clue.phrase.identity for own in clues for clue in own if clue.key is None}
     number = next(str(n) for n in count(0, -1) if str(n) not in taken)
-    return Blanks("[\u2588]" if Phrase(MARK).identity in taken else MARK, number)
+    return Placeholders("[\u2588]" if Phrase(MARK).identity in taken else MARK, number)
 
 
 def clues_for(items: Sequence[Item]) -> dict[str, list[Clue]]:
+    """The clues of each item, by its id."""
     learnt = predictors(items)
     clues = {}
     for item in items:
@@ -140,6 +149,7 @@ def clues_for(items: Sequence[Item]) -> dict[str, list[Clue]]:
 
 
 def _is_plain(phrase: Phrase) -> bool:
+    """Whether the phrase is a number or a boolean."""
     return phrase.is_negative is not None or phrase.key in ("true", "false")
 
 
@@ -168,10 +178,10 @@ def _graded(
     return Match(clue, "direct" if is_value else "free_text", confidence, pieces)
 
 
-def _redacted(leaf: Leaf, cuts: list[tuple[Extent, str]], blanks: Blanks) -> str:
+def _redacted(leaf: Leaf, cuts: list[tuple[Extent, str]], placeholders: Placeholders) -> str:
     if not leaf.is_string:
         # Either boolean would still be an answer.
-        return "null" if leaf.text in ("true", "false") else blanks.number
+        return "null" if leaf.text in ("true", "false") else placeholders.number
     pieces, done = [], 0
     for (start, end), mark in sorted(cuts):
         if start >= done:

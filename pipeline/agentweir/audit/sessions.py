@@ -26,6 +26,8 @@ _THOUGHTS = ("thinking", "reasoning", "compaction")
 
 @dataclass(frozen=True)
 class Passage:
+    """The texts of one kind, such as a tool's response, that one event holds."""
+
     event: Event
     kind: str
     """Empty for what the model wrote, and for the names of tools."""
@@ -47,6 +49,7 @@ def json_of(record: Record) -> str:
 
 
 def passages(record: Record, events: Sequence[Event]) -> Iterator[Passage]:
+    """Splits a record's events into passages, by who wrote each text."""
     own: set[str] | None = None
     for event in events:
         is_own = event.type in _BY_THE_MODEL or event.is_fragment
@@ -97,7 +100,7 @@ def _model_lines(record: Record) -> set[str]:
 
 
 def _as_plain(node: dict[str, Any]) -> dict[str, Any]:
-    """OTLP spells an object as a list of pairs, with each value wrapped in its type."""
+    """Unwraps an OTLP object, which is a list of pairs with each value wrapped in its type."""
     if type(pairs := as_object(node.get("kvlistValue")).get("values")) is not list:
         return node
     values = {as_text(pair.get("key")): pair.get("value") for pair in map(as_object, pairs)}

@@ -1,4 +1,4 @@
-"""Reads rows from JSON Lines, a JSON array or CSV, each with the line that it starts on."""
+"""Reads rows from JSON Lines, a JSON array or CSV, and writes them as JSON Lines."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,7 @@ _HEADER_WITHIN = 20
 
 
 def read_rows(path: Path, known: tuple[str, ...]) -> Iterator[tuple[str, DatasetRow]]:
-    """Each row with its ``FILE:LINE``. The ``known`` names may be in any case."""
+    """Yields each row with its ``FILE:LINE``. The ``known`` names may be written in any case."""
     data = path.read_bytes()
     try:
         text = data.decode(json.detect_encoding(data))
@@ -29,10 +29,15 @@ def read_rows(path: Path, known: tuple[str, ...]) -> Iterator[tuple[str, Dataset
         raise AgentweirError(f"{path}:{line}: not UTF-8: save the file as UTF-8") from None
     is_json = text.lstrip()[:1] in ("{", "[") or path.suffix.lower() in (".json", ".jsonl")
     for line, row in _json_rows(text, path) if is_json else _csv_rows(text, path, known):
-        yield f"{path}:{line}", {_spelt(name, known): value for name, value in row.items()}
+        yield f"{path}:{line}", {_known_name(name, known): value for name, value in row.items()}
 
 
-def _spelt(name: str, known: tuple[str, ...]) -> str:
+def as_json_lines(rows: Iterable[DatasetRow]) -> str:
+    """The rows in ASCII, so that no control character or lone surrogate is printed or written."""
+    return "".join(json.dumps(row) + "\n" for row in rows)
+
+
+def _known_name(name: str, known: tuple[str, ...]) -> str:
     plain = re.sub(r"[\s_-]", "", name).lower()
     return next((word for word in known if word.replace("_", "") == plain), name.strip())
 
@@ -80,19 +85,20 @@ def _csv_rows(text: str, path: Path, known: tuple[str, ...]) -> Iterator[tuple[i
 def _header(lines: list[str], path: Path, known: tuple[str, ...]) -> tuple[int, str]:
     for number, line in enumerate(lines[:_HEADER_WITHIN]):
         for delimiter in ",;\t|":
-            names = {_spelt(name.strip().strip('"'), known) for name in line.split(delimiter)}
+            names = {_known_name(name.strip().strip('"'), known) for name in line.split(delimiter)}
             if "id" in names and len(names) > 1:
                 return number, delimiter
     raise AgentweirError(f"{path}:1: neither JSON nor CSV with columns such as id and {known[1]}")
 
 
 def _nested(header: list[str], cells: list[str], known: tuple[str, ...]) -> DatasetRow:
+    """One CSV row as an object, in which a column such as ``fields.note`` nests."""
     row: DatasetRow = {}
     for name, cell in zip(header, cells, strict=False):
         if not name or not cell.strip():
             continue
         first, *rest = name.split(".")
-        *parents, last = _spelt(first, known), *rest
+        *parents, last = _known_name(first, known), *rest
         holder = row
         for parent in parents:
             holder = holder.setdefault(parent, {})

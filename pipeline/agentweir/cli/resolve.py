@@ -34,14 +34,11 @@ def resolve(
     from agentweir.review.scanner_builder import build_reader
     from agentweir.review.source_records import source_record
     from agentweir.settings import load_settings
-    from agentweir.store import AlertFilter, Store
+    from agentweir.store import Store
 
     settings = load_settings(clickhouse=clickhouse, kafka=kafka)
     with Store.open(settings, write=False) as store:
-        wanted = [
-            AlertFilter(status=s, alert_id=alert_id) for s in ("alert", "shadow", "undecided")
-        ]
-        stored = next((alert for one in wanted for alert in store.latest_alerts(one, 1)), None)
+        stored = store.find_alert(alert_id)
     if stored is None:
         raise AgentweirError(f"no stored alert has the id {alert_id}")
     record = source_record(stored, settings, file)
