@@ -1,0 +1,54 @@
+"""Today's worker finishes what an earlier release's worker had begun."""
+
+import base64
+
+import pytest
+
+from compatibility.releases import PARTITIONS, STATE_TOPICS, is_done, published
+from worker.conftest import start_worker, tiny_rules  # noqa: F401
+
+COMPARED = ("alert_id", "rule_id", "severity", "session_id", "trace_id", "related_alerts")
+
+
+@pytest.fixture
+def finish(release, old_rules, broker, topic, start_worker):  # noqa: F811
+    """Loads some of the old topics, and has a worker read the finishing records."""
+
+    def run(old_topics):
+        broker.create(topic, PARTITIONS)
+        for name in old_topics:
+            broker.create(f"{topic}.{name}", PARTITIONS)
+            for row in release.rows(f"state/{name}.jsonl"):
+                key, value = (row[k] and base64.b64decode(row[k]) for k in ("key", "value"))
+                broker.send(f"{topic}.{name}", value, key=key, partition=row["partition"])
+        broker.send(topic, *release.records("after.jsonl"), partition=0)
+        worker = start_worker(
+            rules=old_rules, rules_local_sources=True, partitions=PARTITIONS, trace_grace_seconds=0
+        )
+        worker.wait_until(lambda: is_done(broker, topic))
+        return worker
+
+    return run
+
+
+def essentials(alerts):
+    return sorted([alert[name] for name in COMPARED] for alert in alerts)
+
+
+# With both, every old fact is read again although the state has it, as after a crash.
+@pytest.mark.parametrize("old_topics", [["changelog"], ["facts"], STATE_TOPICS], ids="+".join)
+def test_old_state_gives_the_alerts_that_the_release_gave(
+    release, finish, broker, topic, old_topics
+):
+    expected = release.rows("printed/finished.jsonl")
+    assert sorted(alert["rule_id"] for alert in expected) == ["CHAIN", "TOOL", "TRACE", "WINDOW"]
+    worker = finish(old_topics)
+    # The trace is judged by a timer, after the facts are committed.
+    worker.wait_until(lambda: any(a["rule_id"] == "TRACE" for a in published(broker, topic)))
+    assert worker.stop() == 0
+    assert essentials(published(broker, topic)) == essentials(expected)
+
+
+def test_without_the_old_state_the_same_records_raise_nothing(finish, broker, topic):
+    assert finish([]).stop() == 0
+    assert published(broker, topic) == []

@@ -1,0 +1,95 @@
+"""A store that an earlier release filled, by a scan and by two workers."""
+
+import csv
+import json
+from urllib.parse import urlencode
+
+import pytest
+import urllib3
+
+from console.conftest import console  # noqa: F401
+from samples import json_lines
+
+STATUSES = ("alert", "shadow", "undecided")
+
+
+@pytest.fixture
+def run(agentweir, old_store):
+    def run(*args, input=None, status=0):
+        result = agentweir(*args, "--clickhouse", old_store, input=input)
+        assert result.returncode == status, result.stderr
+        return result.stdout
+
+    run("migrate")
+    return run
+
+
+def count_rows(run, names):
+    sql = " UNION ALL ".join(f"SELECT '{name}' AS name, count() AS n FROM {name}" for name in names)
+    return {row["name"]: row["n"] for row in json_lines(run("query", sql, "--format", "json"))}
+
+
+def with_keys_of(old, new):
+    """``new`` without the keys, at any depth, that were added since ``old``."""
+    if isinstance(old, dict):
+        return {key: with_keys_of(old[key], new[key]) for key in old}
+    if isinstance(old, list):
+        return [with_keys_of(*pair) for pair in zip(old, new, strict=True)]
+    return new
+
+
+def test_the_views_and_the_alerts_command_show_every_row(release, run):
+    expected = {row["view"]: row["rows"] for row in release.rows("printed/views.jsonl")}
+    found = count_rows(run, expected)
+    # A release may know more entries of the frameworks.
+    assert found.pop("framework_entries") >= expected.pop("framework_entries")
+    assert found == expected
+    assert all(found.values())
+    for status in STATUSES:
+        old = release.rows(f"printed/{status}.jsonl")
+        listed = json_lines(run("alerts", "--status", status, "--format", "json"))
+        assert with_keys_of(old, listed) == old
+
+
+def test_a_report_says_what_the_release_said(release, run):
+    old = json.loads(release.text("printed/report.json"))
+    period = ("--since", old["since"], "--until", old["until"])
+    new = json.loads(run("report", "--framework", old["framework"], *period, "--format", "json"))
+    for prose in ("generated_at", "notice", "limits"):
+        del old[prose]
+    assert old["alerts"]
+    assert with_keys_of(old, new) == old
+
+
+@pytest.mark.usefixtures("run")
+def test_the_console_shows_every_alert_and_its_rule(release, old_store, console):  # noqa: F811
+    since = json.loads(release.text("printed/report.json"))["since"]
+    with console(old_store) as url:
+
+        def get(path, **query):
+            answer = urllib3.request("GET", f"{url}{path}?{urlencode(query | {'since': since})}")
+            assert answer.status == 200, path
+            return answer.data.decode()
+
+        for status in STATUSES:
+            old = release.rows(f"printed/{status}.jsonl")
+            exported = csv.DictReader(get("/alerts.csv", status=status).splitlines())
+            assert [row["alert_id"] for row in exported] == [a["alert_id"] for a in reversed(old)]
+            for alert in old:
+                assert alert["alert_id"] in get("/alerts", status=status)
+                assert alert["record_digest"] in get("/alert", id=alert["alert_id"])
+                assert alert["title"] in get("/rule", id=alert["rule_id"], ruleset=alert["ruleset"])
+        assert "Leads to" in get("/session", id="chain")
+        assert "It is part of the act." in get("/rule", id="UP-1")
+        assert all(row["worker"] in get("/") for row in release.rows("store/deployments.jsonl"))
+
+
+def test_scanning_the_same_logs_again_adds_no_row(release, run, old_rules):
+    tables = ("hits", "superseded", "rule_definitions")
+    logs = "".join(release.text(f"logs/{name}.jsonl") for name in ("prompts", "before", "after"))
+    printed = run(
+        "scan", "-", "--rules", old_rules, "--store", "--format", "json", input=logs, status=1
+    )
+    raised = {alert["alert_id"] for alert in json_lines(printed) if alert["status"] == "alert"}
+    assert raised == {alert["alert_id"] for alert in release.rows("printed/alert.jsonl")}
+    assert count_rows(run, tables) == {t: len(release.rows(f"store/{t}.jsonl")) for t in tables}
