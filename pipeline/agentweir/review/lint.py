@@ -38,7 +38,7 @@ CHECKS = {
     "unfiltered-pattern": "A pattern gives the filter no literal, so it runs on every text.",
 }
 
-_Fault = tuple[KeyPath, str, str]
+_Mistake = tuple[KeyPath, str, str]
 
 
 def lint(root: Path, progress: Progress = silent, access: GitAccess = ANONYMOUS) -> list[Problem]:
@@ -63,8 +63,8 @@ def _rule_problems(rule: Rule) -> Iterator[Problem]:
         yield why_it_cannot_run(rule)
     file = YamlFile.read(Path(rule.path))
     waived = rule.definition.get("lint_ignore") or ()
-    faults = [] if rule.method == "correlation" else list(_key_faults(rule.definition, ()))
-    faults += _logic_faults(rule) if rule.conditions and not rule.cannot_run else ()
+    faults = [] if rule.method == "correlation" else list(_key_mistakes(rule.definition, ()))
+    faults += _logic_mistakes(rule) if rule.conditions and not rule.cannot_run else ()
     for location, code, message in faults:
         if code not in str(waived):
             yield file.problem(location, f"{rule.id}: {message}", code, document=rule.document)
@@ -82,22 +82,22 @@ def _steps_without_rules(rule: Rule, rules: RuleSet) -> Iterator[Problem]:
             )
 
 
-def _key_faults(value: Any, location: KeyPath) -> Iterator[_Fault]:
+def _key_mistakes(value: Any, location: KeyPath) -> Iterator[_Mistake]:
     known = vocabulary.keys_at(location)
     if isinstance(value, Mapping):
         for key, child in value.items():
             if known is None or key in known:
-                yield from _key_faults(child, (*location, key))
+                yield from _key_mistakes(child, (*location, key))
             elif vocabulary.is_closed(location) or difflib.get_close_matches(key, known, 1, 0.75):
                 yield (*location, key), "unknown-key", unknown_key(key, known)
     elif isinstance(value, list):
         for index, child in enumerate(value):
-            yield from _key_faults(child, (*location, index))
+            yield from _key_mistakes(child, (*location, index))
     elif (allowed := vocabulary.values_at(location)) and str(value).lower() not in allowed:
         yield location, "schema", f"{value!r} is none of {', '.join(allowed)}"
 
 
-def _logic_faults(rule: Rule) -> Iterator[_Fault]:
+def _logic_mistakes(rule: Rule) -> Iterator[_Mistake]:
     is_listed = isinstance(rule.detection.get("conditions"), list)
     impossible = set()
     for condition in rule.conditions:
