@@ -40,7 +40,9 @@ def test_an_unusable_file_is_named(content, cause, tmp_path):
         load_settings(kafka_password_file=tmp_path / "secret")
 
 
-@pytest.mark.parametrize("content", [b"hunter2", b"hunter2\n", b"\xef\xbb\xbfhunter2\r\n"])
+@pytest.mark.parametrize(
+    "content", [b"hunter2", b"hunter2\n", b"\xef\xbb\xbfhunter2\r\n", b"hunter2\n\n  \n"]
+)
 def test_a_file_from_any_editor_gives_the_same_secret_to_every_reader(content, tmp_path):
     path = tmp_path / "secret"
     path.write_bytes(content)
