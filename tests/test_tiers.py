@@ -53,7 +53,7 @@ def run_sample(tmp_path):
     }
 
     def run(*args):
-        command = [sys.executable, "-m", "pytest", "-p", "tiers", "-q", "--tb=no", *args]
+        command = [sys.executable, "-m", "pytest", "-p", "tiers", "-q", "--tb=native", *args]
         return subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True).stdout
 
     return run
