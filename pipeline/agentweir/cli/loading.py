@@ -77,11 +77,15 @@ def open_rules(settings: Settings) -> RuleSet:
 
 
 def open_scanner(settings: Settings) -> Scanner:
-    with progress_display() as progress:
-        scanner = build_scanner(settings, progress, warn=_warn)
-    # The rules are most of the heap and last as long as the command, so collections may skip them.
-    gc.freeze()
-    return scanner
+    # The rules are most of the heap and last as long as the command, so the collector leaves them
+    # alone, both while they are made and afterwards.
+    gc.disable()
+    try:
+        with progress_display() as progress:
+            return build_scanner(settings, progress, warn=_warn)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _warn(warning: object) -> None:
