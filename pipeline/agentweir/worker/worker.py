@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+import gc
 import logging
 import os
 import signal
@@ -80,6 +81,7 @@ class Worker:
     def _swap(self, scanner: Scanner) -> None:
         self._tables.swap(scanner.engine)
         self._pipeline.swap(scanner)
+        _freeze_heap()
 
     async def _consume(self) -> None:
         for sink in self._sinks:
@@ -138,6 +140,7 @@ def run_until_signalled(
             health.has_rules = True
             # No name here holds the first scanner, so it is freed by the first reload.
             worker = Worker(settings, reloader.scanner, reloader, writer, health, metrics)
+            _freeze_heap()
             await worker.run(stop)
 
     async def count_notifications() -> None:
@@ -168,6 +171,16 @@ def run_until_signalled(
         contextlib.closing(Reloader(settings, reader, writer, metrics)) as reloader,
     ):
         asyncio.run(run(reloader))
+
+
+def _freeze_heap() -> None:
+    """Keeps the rules out of garbage collections, each of which would otherwise walk them all.
+
+    What was frozen before is collected first, so that replaced rules do not pile up.
+    """
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()
 
 
 def _exit_at_the_latest_in(seconds: float) -> None:
