@@ -34,7 +34,6 @@ def tap(
     is reported on standard error. The exit status is the server's.
     """
     import contextlib
-    import os
     import sys
     from functools import partial
 
@@ -55,5 +54,4 @@ def tap(
         deliver = partial(sinks.to_file, buffer, output, warn)
     else:
         deliver = partial(sinks.to_kafka, buffer, settings, topic or settings.topics[0], warn)
-    # An orderly exit would wait for the Kafka client's threads, and so for an absent broker.
-    os._exit(run_tapped(command, buffer, deliver, warn))
+    run_tapped(command, buffer, deliver, warn)
