@@ -21,6 +21,7 @@ from pathlib import Path
 from agentweir.alerts.model import Alert
 from agentweir.settings import load_settings
 from agentweir.store import AlertFilter, Store
+from agentweir.store.alerts import latest_alerts
 from agentweir.store.connection import Connection
 from agentweir.store.location import locate
 
@@ -108,9 +109,9 @@ def measure(store: Store) -> None:
     for title, sql in recipes:
         report(title, partial(store.query, sql))
     report("count of all alerts", partial(store.query, "SELECT count() FROM alerts"))
-    report("the latest 50 alerts", partial(store.latest_alerts, AlertFilter(), 50))
+    report("the latest 50 alerts", partial(latest_alerts, store.reader(), AlertFilter(), 50))
     report("settle_recent", store.settle_recent)
-    (sample,) = store.latest_alerts(AlertFilter(), 1)
+    (sample,) = latest_alerts(store.reader(), AlertFilter(), 1)
     for size in (10, 1000, 50_000):
         batches = [fresh_copies(sample, size) for _ in range(3)]
         stored = batches[0]

@@ -22,6 +22,7 @@ from agentweir.detect.tally import Tally
 from agentweir.events.files import read_records
 from agentweir.settings import Settings
 from agentweir.store import AlertFilter, Store
+from agentweir.store.alerts import latest_alerts
 from agentweir.worker.agents import Pipeline
 from agentweir.worker.batch import Batch
 from agentweir.worker.store_writer import StoreWriter
@@ -75,7 +76,7 @@ def main() -> None:
     with Store.open(settings, write=True) as store:
         store.add_ruleset(scanner.rules)
         tally = asyncio.run(stream_examples(scanner, store))
-        alerts = store.latest_alerts(AlertFilter(), limit=100)
+        alerts = latest_alerts(store.reader(), AlertFilter(), limit=100)
         mappings = store.query(MAPPINGS)
 
     print(f"examples/*.jsonl -> Faust -> Hyperscan -> ClickHouse: {tally.lines()[0]}\n")

@@ -6,7 +6,14 @@ from store_samples import NOW, alert
 from agentweir.base.errors import AgentweirError
 from agentweir.settings import Settings
 from agentweir.store import AlertFilter, Store, StoreError
-from agentweir.store.alerts import AlertSummary, count_alerts, in_event_order, newest_first
+from agentweir.store.alerts import (
+    AlertSummary,
+    count_alerts,
+    find_alert,
+    in_event_order,
+    latest_alerts,
+    newest_first,
+)
 from agentweir.store.time_range import TimeRange
 
 TICK = timedelta(microseconds=1)
@@ -18,11 +25,11 @@ def numbers(alerts):
 
 def test_an_id_is_found_as_an_alert_then_as_a_shadow_hit_then_as_undecided(store):
     store.add_alerts([alert(2)])
-    assert store.find_alert(alert(1).alert_id) is None
+    assert find_alert(store.reader(), alert(1).alert_id) is None
     for status in ("undecided", "shadow", "alert"):
         store.add_alerts([alert(1, status=status)])
-        assert store.find_alert(alert(1).alert_id) == alert(1, status=status)
-    assert store.find_alert("' OR 1=1 --") is None
+        assert find_alert(store.reader(), alert(1).alert_id) == alert(1, status=status)
+    assert find_alert(store.reader(), "' OR 1=1 --") is None
 
 
 def test_the_ends_of_a_period_are_exact(store):
@@ -31,7 +38,7 @@ def test_the_ends_of_a_period_are_exact(store):
         (TimeRange(NOW + TICK, NOW + 3 * TICK), [1, 2, 3]),
         (TimeRange.without_end(NOW + TICK, NOW + 3 * TICK), [1, 2]),
     ):
-        assert numbers(store.latest_alerts(AlertFilter.during(period), 9)) == expected
+        assert numbers(latest_alerts(store.reader(), AlertFilter.during(period), 9)) == expected
 
 
 def test_pages_of_alerts_with_equal_times_neither_overlap_nor_skip(store):

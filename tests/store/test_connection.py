@@ -13,6 +13,7 @@ from store_samples import alert
 from agentweir.base import paths
 from agentweir.settings import Settings
 from agentweir.store import AlertFilter, Store, StoreError, StoreUnavailableError
+from agentweir.store.alerts import latest_alerts
 from agentweir.store.location import Folder, Server, locate
 
 PASSWORD = "hunter2/@:#%é"
@@ -88,7 +89,7 @@ def test_a_reader_of_an_empty_store_creates_nothing(settings, tmp_path):
 @pytest.mark.parametrize("user", ["analyst", "readonly_1", "readonly_2"])
 def test_a_user_who_may_only_select_can_read(settings_of, user):
     with Store.open(settings_of(user), write=False) as store:
-        assert store.latest_alerts(AlertFilter(), 5) == [alert(1)]
+        assert latest_alerts(store.reader(), AlertFilter(), 5) == [alert(1)]
         assert store.query("SELECT count() AS n FROM alerts") == [{"n": 1}]
 
 

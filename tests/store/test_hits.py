@@ -8,6 +8,7 @@ from store_samples import NOW, alert
 
 from agentweir.alerts.model import Alert
 from agentweir.store import AlertFilter, Store, StoreUnavailableError
+from agentweir.store.alerts import latest_alerts
 from agentweir.store.connection import Connection
 
 EARLIER = NOW - timedelta(days=40)
@@ -18,7 +19,7 @@ def count(store, relation="alerts"):
 
 
 def stored(store):
-    return store.latest_alerts(AlertFilter(), 100)
+    return latest_alerts(store.reader(), AlertFilter(), 100)
 
 
 def test_every_field_is_a_column_and_comes_back_unchanged(store):
@@ -66,7 +67,7 @@ def test_hostile_text_stays_text(store):
     hostile = alert(1, alert_id=text, evidence=text, session_id=text, conditions=(text,))
     assert store.add_alerts([hostile]) == 1
     assert store.add_alerts([hostile]) == 0
-    assert store.latest_alerts(AlertFilter(session_id=text), 5) == [hostile]
+    assert latest_alerts(store.reader(), AlertFilter(session_id=text), 5) == [hostile]
 
 
 def test_a_lone_surrogate_is_replaced(store):

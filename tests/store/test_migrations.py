@@ -7,6 +7,7 @@ from store_samples import NOW, alert
 
 from agentweir.settings import Settings
 from agentweir.store import AlertFilter, Store, StoreError, StoreUnavailableError
+from agentweir.store.alerts import count_alerts, latest_alerts
 from agentweir.store.connection import Connection
 from agentweir.store.migrations import shipped_migrations
 from agentweir.store.retention import retention_days
@@ -27,7 +28,7 @@ def test_running_every_migration_again_loses_nothing(store, admin, settings):
     store.add_alerts([alert(1)])
     admin.execute("TRUNCATE TABLE schema_migrations")
     with Store.open(settings, write=True) as again:
-        assert again.latest_alerts(AlertFilter(), 5) == [alert(1)]
+        assert latest_alerts(again.reader(), AlertFilter(), 5) == [alert(1)]
         rows = again.query("SELECT version FROM schema_migrations ORDER BY version")
     assert [row["version"] for row in rows] == VERSIONS
 
@@ -40,7 +41,7 @@ def test_writers_can_start_together(clickhouse, settings):
     with pool:
         list(pool.map(open_and_add, [clickhouse] * 4, range(4)))
     with Store.open(settings, write=False) as store:
-        assert store.count_alerts(AlertFilter()) == 5
+        assert count_alerts(store.reader(), AlertFilter()) == 5
         (entries,) = store.query("SELECT count() n, uniqExact(id) ids FROM framework_entries")
     assert entries["n"] == entries["ids"] > 0
 
@@ -61,7 +62,7 @@ def test_the_next_writer_finishes_a_migration_that_died_midway(settings, monkeyp
         Store.open(settings, write=False)
     with Store.open(settings, write=True) as store:
         store.add_alerts([alert(1, status="shadow")])
-        assert store.count_alerts(AlertFilter(status="shadow")) == 1
+        assert count_alerts(store.reader(), AlertFilter(status="shadow")) == 1
 
 
 @pytest.mark.parametrize("write", [True, False])
@@ -91,5 +92,5 @@ def test_hits_expire_by_the_time_of_detection(store, admin, clickhouse, days, ke
     store.add_alerts([alert(age, detected_at=NOW - timedelta(days=age)) for age in (1, 20, 80)])
     Store.open(Settings(clickhouse=clickhouse, retention_days=days), write=True).close()
     admin.execute("OPTIMIZE TABLE hits FINAL")
-    assert store.count_alerts(AlertFilter()) == kept
+    assert count_alerts(store.reader(), AlertFilter()) == kept
     assert store.add_alerts([alert(1)]) == 0

@@ -35,10 +35,11 @@ def resolve(
     from agentweir.review.source_records import source_record
     from agentweir.settings import load_settings
     from agentweir.store import Store
+    from agentweir.store.alerts import find_alert
 
     settings = load_settings(clickhouse=clickhouse, kafka=kafka)
     with Store.open(settings, write=False) as store:
-        stored = store.find_alert(alert_id)
+        stored = find_alert(store.reader(), alert_id)
     if stored is None:
         raise AgentweirError(f"no stored alert has the id {alert_id}")
     record = source_record(stored, settings, file)

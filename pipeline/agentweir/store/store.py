@@ -12,7 +12,6 @@ from agentweir.alerts.model import Alert
 from agentweir.rules.model import RuleSet
 from agentweir.settings import Settings
 from agentweir.store import deployments, frameworks, hits, migrations, retention, rulesets, traffic
-from agentweir.store.alerts import AlertFilter, count_alerts, find_alert, latest_alerts
 from agentweir.store.connection import Connection, Parameters, Row
 from agentweir.store.errors import StoreError
 from agentweir.store.location import Folder, locate
@@ -81,17 +80,6 @@ class Store:
 
     def add_deployment(self, deployment: deployments.Deployment) -> None:
         deployments.add_deployment(self._writer(), deployment)
-
-    def latest_alerts(self, wanted: AlertFilter, limit: int) -> list[Alert]:
-        """The alerts that were detected last, oldest first."""
-        return latest_alerts(self._connection, wanted, limit)
-
-    def count_alerts(self, wanted: AlertFilter) -> int:
-        return count_alerts(self._connection, wanted)
-
-    def find_alert(self, alert_id: str) -> Alert | None:
-        """The alert with this id, or else the shadow hit, or else the undecided check."""
-        return find_alert(self._connection, alert_id)
 
     def reader(self) -> Connection:
         """A connection that cannot write, for the functions of this package that read."""
