@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from hashlib import sha256
 
+from agentweir.base.text import utf8
 from agentweir.events.context import Context
 from agentweir.events.model import Event
 from agentweir.events.parts import borrow_name
@@ -41,14 +42,14 @@ def anchor_by_history(
     A reply is logged without its history, and comes back as part of the next request. So what the
     model wrote is anchored without history, wherever something else tells conversations apart.
     """
-    digest = sha256(earlier.encode("utf-8", "surrogatepass"))
+    digest = sha256(utf8(earlier))
     opening = ""
     for event in messages:
         text = event.content or event.fields.get("content", "")
         step = f"{event.type} {event.call_id} {len(text)} {text}"
         # Reasoning is dropped from later turns, and a system prompt often holds the time of day.
         if event.content or event.type == "tool_call" or not (has_session or opening):
-            digest.update(step.encode("utf-8", "surrogatepass"))
+            digest.update(utf8(step))
         event.anchor = digest.hexdigest()
         if not opening and event.content:
             opening = event.anchor
