@@ -1,17 +1,12 @@
 import json
-import os
 import re
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
 from agentweir.repository.loader import load_rules, pull_sources
 from agentweir.review.evaluation import rate
+from review.guides import blocks_of, run_in_shell
 from samples import condition, git, json_lines, rule, write_log, write_repository, write_rules
-
-GUIDE = Path(__file__).parents[2] / "docs/guides/false-alarm.md"
 
 
 def prompts(path, *texts, **more):
@@ -149,14 +144,8 @@ def test_init_never_overwrites(agentweir, tmp_path):
 
 
 def test_the_guide_runs_as_written(tmp_path):
-    blocks = re.findall(r"```(sh|text)\n(.*?)```", GUIDE.read_text(), re.S)
-    people = ("AUTHOR", "COMMITTER")
-    env = os.environ | {f"GIT_{who}_{k}": "test" for who in people for k in ("NAME", "EMAIL")}
-    env["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{env['PATH']}"
-    script = "".join(body for kind, body in blocks if kind == "sh")
-    result = subprocess.run(
-        ["sh", "-ec", script], cwd=tmp_path, env=env, capture_output=True, text=True
-    )
+    blocks = blocks_of("false-alarm.md")
+    result = run_in_shell("".join(body for kind, body in blocks if kind == "sh"), tmp_path)
     assert result.returncode == 0, result.stdout + result.stderr
     assert "0 gained, 1 lost" in result.stderr
     assert blocks[-1][1] in result.stderr

@@ -1,19 +1,16 @@
 """Follows docs/guides/first-rule.md as a new user would."""
 
 import json
-import os
 import re
-import shlex
-import subprocess
-from pathlib import Path
 
 import pytest
 
 from agentweir import Detector
 from agentweir.repository.loader import load_rules
 from agentweir.review.gate import deployment_problems
+from review.guides import GUIDES, blocks_of, run_in_shell
 
-GUIDE = (Path(__file__).parents[2] / "docs/guides/first-rule.md").read_text()
+GUIDE = (GUIDES / "first-rule.md").read_text()
 CHOICES = re.findall(r"^\| (.+) \| `(\w+)` \| `(\w+)` \|$", GUIDE, re.M)
 EVENTS = {
     "A user's prompt": {"type": "llm_input", "content": "needle"},
@@ -34,17 +31,11 @@ EVENTS = {
 }
 
 
-def test_the_commands_print_what_the_guide_shows(agentweir_command, tmp_path):
-    blocks = re.findall(r"```(sh|text)\n(.*?)```", GUIDE, re.S)
-    # One shell, so that `cd` lasts. A form feed separates the output of the blocks.
-    script = f'agentweir() {{ {shlex.join(agentweir_command)} "$@"; }}\n' + "".join(
-        f"{body}printf '\\f'\n" for kind, body in blocks if kind == "sh"
-    )
-    people = ("AUTHOR", "COMMITTER")
-    env = os.environ | {f"GIT_{who}_{k}": "test" for who in people for k in ("NAME", "EMAIL")}
-    done = subprocess.run(
-        ["sh", "-ec", f"exec 2>&1\n{script}"], cwd=tmp_path, env=env, capture_output=True, text=True
-    )
+def test_the_commands_print_what_the_guide_shows(tmp_path):
+    blocks = blocks_of("first-rule.md")
+    # A form feed separates the output of the blocks.
+    script = "".join(f"{body}printf '\\f'\n" for kind, body in blocks if kind == "sh")
+    done = run_in_shell(f"exec 2>&1\n{script}", tmp_path)
     assert done.returncode == 0, done.stdout
     outputs, output = iter(done.stdout.split("\f")), ""
     for kind, body in blocks:
