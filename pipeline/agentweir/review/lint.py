@@ -63,9 +63,9 @@ def _rule_problems(rule: Rule) -> Iterator[Problem]:
         yield why_it_cannot_run(rule)
     file = YamlFile.read(Path(rule.path))
     waived = rule.definition.get("lint_ignore") or ()
-    faults = [] if rule.method == "correlation" else list(_key_mistakes(rule.definition, ()))
-    faults += _logic_mistakes(rule) if rule.conditions and not rule.cannot_run else ()
-    for location, code, message in faults:
+    mistakes = [] if rule.method == "correlation" else list(_key_mistakes(rule.definition, ()))
+    mistakes += _logic_mistakes(rule) if rule.conditions and not rule.cannot_run else ()
+    for location, code, message in mistakes:
         if code not in str(waived):
             yield file.problem(location, f"{rule.id}: {message}", code, document=rule.document)
 

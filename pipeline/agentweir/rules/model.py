@@ -143,7 +143,7 @@ class Rule:
 class Exemption:
     """An exception: the hits that tuning suppresses.
 
-    What users call an exception, a name that Python has taken. An empty scope is no limit.
+    Python has taken the name that users know it by. An empty scope is no limit.
     """
 
     id: str

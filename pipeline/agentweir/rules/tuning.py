@@ -218,9 +218,9 @@ class Tuner:
     def _conditions(
         self, rules: Sequence[Rule], references: Sequence[str], file: YamlFile, at: KeyPath
     ) -> list[tuple[str, str]]:
-        """Finds the conditions that tuning refers to.
+        """The rule id and name of each condition that tuning refers to.
 
-        Rule ids and condition names. A fingerprint finds its condition wherever it has moved.
+        A fingerprint finds its condition wherever it has moved.
         """
         found = []
         for index, wanted in enumerate(references if rules else ()):

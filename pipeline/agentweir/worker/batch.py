@@ -30,7 +30,7 @@ class Lease:
 # No generated repr: Faust and asyncio would put log text into their own messages.
 @dataclass(slots=True, repr=False)
 class Batch:
-    """Records that are matched, stored and committed together.
+    """Records, and what detection found in them.
 
     The consumer fills the fields up to ``counts``, and detection those from there on.
     """

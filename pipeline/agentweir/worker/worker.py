@@ -176,7 +176,7 @@ def run_until_signalled(
 def _freeze_heap() -> None:
     """Keeps the rules out of garbage collections, each of which would otherwise walk them all.
 
-    What was frozen before is collected first, so that replaced rules do not pile up.
+    What was frozen before is collected first, so that garbage does not pile up over many reloads.
     """
     gc.unfreeze()
     gc.collect()
