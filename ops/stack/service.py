@@ -17,6 +17,7 @@ from typing import ClassVar, Self
 LOOPBACK = "127.0.0.1"
 _START_SECONDS = 120
 _STOP_SECONDS = 20
+_LAUNCHES = 5
 
 
 class StackError(Exception):
@@ -73,14 +74,25 @@ class Service(ABC):
 
     def start(self) -> Self:
         """Returns once the server answers. A restart keeps the data and, if free, the ports."""
-        if self.pid is None:
-            self._launch()
-        if not _wait_until(lambda: self._has_exited() or self._is_ready(), _START_SECONDS):
-            self.kill()
-        if self._has_exited():
-            ending = "\n".join(self.log.read_text(errors="replace").splitlines()[-10:])
-            raise StackError(f"{self.name} did not start. {self.log} ends with:\n{ending}")
-        return self
+        if self.has_run:
+            wanted: Sequence[int] = self.ports
+        else:
+            wanted = [port if self._lasting else 0 for port in self.usual_ports]
+        for _ in range(_LAUNCHES):
+            if self.pid is None:
+                self._launch(wanted)
+            if not _wait_until(lambda: self._has_exited() or self._is_ready(), _START_SECONDS):
+                self.kill()
+            if not self._has_exited():
+                return self
+            log = self.log.read_text(errors="replace")
+            if "address already in use" not in log.lower():
+                break
+            # Another server took a port between our probe and this one's start. It may be
+            # retrying too, so the wanted ports are left to it.
+            wanted = [0] * len(wanted)
+        ending = "\n".join(log.splitlines()[-10:])
+        raise StackError(f"{self.name} did not start. {self.log} ends with:\n{ending}")
 
     def stop(self) -> None:
         if not self._end_with(signal.SIGTERM):
@@ -90,12 +102,8 @@ class Service(ABC):
         """Ends the server as a crash would."""
         self._end_with(signal.SIGKILL)
 
-    def _launch(self) -> None:
+    def _launch(self, wanted: Sequence[int]) -> None:
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if self.has_run:
-            wanted: Sequence[int] = self.ports
-        else:
-            wanted = [port if self._lasting else 0 for port in self.usual_ports]
         self._ports_file.write_text(json.dumps(_free_ports(wanted)))
         command = self._prepare()
         with self.log.open("wb") as log:

@@ -2,6 +2,7 @@ import socket
 import stat
 import subprocess
 import sys
+from contextlib import ExitStack
 
 import pytest
 from ops.stack import ClickHouse, Kafka, MissingToolError
@@ -37,6 +38,24 @@ def test_up_is_idempotent_and_starts_only_what_no_variable_names(tmp_path, monke
             down(tmp_path)
     assert clickhouse.pid is None
     assert not (tmp_path / "env").exists()
+
+
+@pytest.mark.parametrize(("kind", "lost"), [(Kafka, 0), (Kafka, 1), (ClickHouse, 0)])
+def test_a_server_whose_port_is_taken_while_it_starts_moves_to_another(start_service, kind, lost):
+    taken = []
+
+    class Overtaken(kind):
+        def _prepare(self):
+            if not taken:
+                taken.append(self.ports[lost])
+                neighbour.enter_context(socket.create_server(("127.0.0.1", *taken)))
+            return super()._prepare()
+
+    with ExitStack() as neighbour:
+        server = start_service(Overtaken)
+        assert taken[0] not in server.ports
+        socket.create_connection(("127.0.0.1", server.ports[0])).close()
+        server.kill()
 
 
 def test_a_process_that_reuses_the_pid_is_left_alone(tmp_path):
