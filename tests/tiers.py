@@ -37,12 +37,10 @@ _running = None
 
 
 def pytest_configure(config):
-    config.addinivalue_line(
-        "markers", "server: starts Kafka, ZooKeeper, Ollama or a ClickHouse server"
-    )
+    config.addinivalue_line("markers", "server: starts Kafka, ZooKeeper or a ClickHouse server")
     config.addinivalue_line("markers", "browser: starts Chromium")
     config.addinivalue_line("markers", "corpus: reads the public corpus, or the samples beside it")
-    config.addinivalue_line("markers", "model: trains a model, or fetches one from Hugging Face")
+    config.addinivalue_line("markers", "model: needs PyTorch, Ollama or Hugging Face")
     sys.addaudithook(_watch)
 
 
@@ -86,6 +84,6 @@ def _watch(event, args):
             _require("corpus", f"opens {path}")
 
 
-def _require(mark, deed):
+def _require(mark, action):
     if not _running.get_closest_marker(mark):
-        pytest.fail(f"this test {deed}, so it needs @pytest.mark.{mark}")
+        pytest.fail(f"this test {action}, so it needs @pytest.mark.{mark}")

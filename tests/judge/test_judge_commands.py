@@ -4,7 +4,9 @@ import json
 
 import pytest
 
+from agentweir.base.errors import AgentweirError
 from agentweir.doctor.judge import check_judge
+from agentweir.judge.choice import build_judge
 from agentweir.settings import Settings
 from judge_support import (
     CONFIRM,
@@ -79,6 +81,29 @@ def test_a_scan_that_is_repeated_stores_each_verdict_once(agentweir, env, tmp_pa
         ["suspicion", "confirmed", 1],
     ]
     assert rows("SELECT session_id, stage FROM incidents") == [["s", "attempted"]]
+
+
+PLUGIN = """
+from agentweir.judge.chat import ChatJudge
+
+def open_judge(url, settings):
+    judge = ChatJudge(url, settings)
+    judge.name = "from-a-plug-in"
+    return judge
+"""
+
+
+def test_an_installed_package_can_add_a_judge(mock_judge, tmp_path, monkeypatch):
+    settings = Settings(judge=f"ours+{mock_judge.url}", judge_model="mock")
+    with pytest.raises(AgentweirError, match=r"no plug-in is named ours\. Installed are: private"):
+        build_judge(settings)
+    metadata = tmp_path / "our_judge-1.0.dist-info"
+    metadata.mkdir()
+    (metadata / "METADATA").write_text("Name: our-judge\nVersion: 1.0\n")
+    (metadata / "entry_points.txt").write_text("[agentweir.judges]\nours = our_judge:open_judge\n")
+    (tmp_path / "our_judge.py").write_text(PLUGIN)
+    monkeypatch.syspath_prepend(tmp_path)
+    assert build_judge(settings).name == "from-a-plug-in"
 
 
 def test_rules_test_puts_the_cases_to_the_judge(agentweir, env, mock_judge):

@@ -19,8 +19,6 @@ _MODULES = (
     *("resolve", "console", "report", "migrate", "doctor"),
 )
 _GROUPS = ("incidents", "rules", "audit")
-_PRIVATE_JUDGE = "agentweir.private_judge.commands"
-"""Loaded by name, like a plug-in, since that package builds on this one."""
 _STARTED_OFTEN = {"scan": "scan", "produce": "stream", "tap": "tap"}
 """The commands that hooks and scripts start again and again, each with its module."""
 # Python's own thresholds have it search the heap many times while modules and rules are loaded.
@@ -63,7 +61,10 @@ def _app(first_word: str) -> typer.Typer:
         else:
             app.add_typer(commands)
     if not only:
-        app.add_typer(import_module(_PRIVATE_JUDGE).commands, name="private-judge")
+        from importlib.metadata import entry_points
+
+        for plugin in entry_points(group="agentweir.commands"):
+            app.add_typer(plugin.load(), name=plugin.name)
     return app
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from importlib import import_module
+import re
 from typing import TYPE_CHECKING
 
 from agentweir.base.errors import AgentweirError, needing_extra
@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from agentweir.judge.interface import Judge
 
 ONNX = "onnx"
-PRIVATE = "private+"
-"""Stands before the URL of a private judge."""
+_PLUGIN = re.compile(r"([a-z][\w-]*)\+(?=\w+://)")
+"""``NAME+URL`` names an entry point, which takes the URL and the settings and returns a judge."""
 
 
 def judge_address(settings: Settings) -> str:
@@ -29,7 +29,7 @@ def judge_address(settings: Settings) -> str:
 def judge_policy(settings: Settings) -> JudgePolicy | None:
     if not (address := judge_address(settings)):
         return None
-    reads_prompts = address != ONNX and not address.startswith(PRIVATE)
+    reads_prompts = address != ONNX and not _PLUGIN.match(address)
     return JudgePolicy(settings.judge_sample, settings.judge_min_score, reads_prompts)
 
 
@@ -39,8 +39,9 @@ def build_judge(settings: Settings) -> Judge | None:
         return None
     if address == ONNX:
         return _classifier(settings)
-    url = _allowed_url(address.removeprefix(PRIVATE), settings)
-    return _private(url, settings) if address.startswith(PRIVATE) else _chat(url, settings)
+    if plugin := _PLUGIN.match(address):
+        return _from_plugin(plugin[1], _allowed_url(address[plugin.end() :], settings), settings)
+    return _chat(_allowed_url(address, settings), settings)
 
 
 def _allowed_url(address: str, settings: Settings) -> URL:
@@ -61,11 +62,14 @@ def _chat(url: URL, settings: Settings) -> Judge:
     return ChatJudge(url, settings)
 
 
-def _private(url: URL, settings: Settings) -> Judge:
-    # By name, like a plug-in, since that package builds on this one.
-    with needing_extra("private-judge"):
-        client = import_module("agentweir.private_judge.client")
-    judge: Judge = client.PrivateJudge(url, settings)
+def _from_plugin(name: str, url: URL, settings: Settings) -> Judge:
+    from importlib.metadata import entry_points
+
+    plugins = entry_points(group="agentweir.judges")
+    if name not in plugins.names:
+        installed = ", ".join(sorted(plugins.names)) or "none"
+        raise AgentweirError(f"judge: no plug-in is named {name}. Installed are: {installed}")
+    judge: Judge = plugins[name].load()(url, settings)
     return judge
 
 

@@ -1,5 +1,5 @@
 """A judge that gets noisy vectors and never the text: Client-Resolved Generation.
 
-It follows Yoon et al., arXiv 2609.32706, and needs the extra ``private-judge``. No other package
-imports it. The command line and ``build_judge`` load two of its modules by name.
+It follows Yoon et al., arXiv 2609.32706, and needs the extra ``private-judge``. It is a plug-in:
+no other package imports it, and ``pyproject.toml`` has its two entry points.
 """
