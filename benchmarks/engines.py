@@ -18,7 +18,6 @@ from typing import Any
 
 import pcre2
 
-from agentweir.detect.batches import scan_all
 from agentweir.detect.scanner import Scanner
 from agentweir.events.reader import RecordReader
 from agentweir.patterns.compiler import literal_database
@@ -26,6 +25,7 @@ from agentweir.patterns.model import Pattern
 from agentweir.patterns.parser import parse
 from agentweir.patterns.program import ProgramWriter
 from agentweir.patterns.text import Text
+from agentweir.scanning.batches import scan_all
 from benchmarks.corpus import CHECKOUT, JsonEvent, as_record
 
 OUTPUT = CHECKOUT / ".bench"

@@ -27,7 +27,7 @@ from agentweir.judge.choice import build_judge
 from agentweir.judge.direct import DirectJudge
 from agentweir.repository.loader import load_rules
 from agentweir.review.labelled_passages import suspect_passages
-from agentweir.review.scanner_builder import build_scanner
+from agentweir.scanning.builder import build_scanner
 from agentweir.settings import Settings
 from benchmarks import corpus, left_out, pipeline, report
 from benchmarks.corpus import JsonEvent

@@ -22,6 +22,7 @@ from agentweir.detect.run import ScanRun
 from agentweir.detect.scanner import Scanner
 from agentweir.events.model import Record
 from agentweir.repository.loader import load_rules
+from agentweir.store.event_rows import EventRowMaker
 from benchmarks.crowded_records import INJECTION, KINDS, Maker, of_size
 from benchmarks.engines import cpu_seconds
 
@@ -103,7 +104,9 @@ def check_workers() -> Iterator[bool]:
 
 
 def check_growth() -> Iterator[bool]:
-    scanner = Scanner(load_rules(None), remember_texts=False, event_text="excerpts")
+    scanner = Scanner(
+        load_rules(None), remember_texts=False, make_row=EventRowMaker("excerpts", "redacted").row
+    )
     for kind, make in KINDS.items():
         times = growth(scanner, make)
         print(f"{kind}: {times:.1f} times the CPU (at most {_MOST_GROWTH})", flush=True)

@@ -8,12 +8,12 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from agentweir.detect.batches import scan_all
 from agentweir.detect.run import ScanRun
 from agentweir.detect.scanner import Scanner
 from agentweir.events.files import read_records
 from agentweir.repository.loader import load_rules
 from agentweir.rules.stateful import Provenance
+from agentweir.scanning.batches import scan_all
 from benchmarks import corpus
 from benchmarks.engines import cpu_seconds
 from benchmarks.limits import Limit

@@ -21,7 +21,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from agentweir.alerts.model import Alert
-from agentweir.detect.event_rows import WHOLE, EventRow
+from agentweir.events.row import WHOLE, EventRow
 from agentweir.settings import load_settings
 from agentweir.store import AlertFilter, Store
 from agentweir.store.alerts import latest_alerts

@@ -16,10 +16,10 @@ from agentweir.base.text import count
 from agentweir.cli.incident_report import print_summary
 from agentweir.cli.loading import open_scanner
 from agentweir.cli.output import print_table, say
-from agentweir.detect.across_events.memory import MemoryState
+from agentweir.counts.tally import Tally
 from agentweir.detect.result import StateResult
+from agentweir.detect.run import ScanRun
 from agentweir.detect.scanner import Scanner
-from agentweir.detect.tally import Tally
 from agentweir.events.files import read_records
 from agentweir.settings import Settings
 from agentweir.store import Store
@@ -53,7 +53,7 @@ To work these incidents in your browser, run this and open http://127.0.0.1:8080
 
 async def stream_examples(scanner: Scanner, store: Store) -> Tally:
     """Each file stands in for a batch from Kafka, so there is no offset to commit."""
-    writer, state, tally = StoreWriter(store), MemoryState(scanner.engine), Tally()
+    writer, run, tally = StoreWriter(store), ScanRun(scanner), Tally()
 
     async def store_with(hits: list[Alert], found: StateResult) -> None:
         tally.add_state_result(found)
@@ -61,14 +61,14 @@ async def stream_examples(scanner: Scanner, store: Store) -> Tally:
 
     async def deliver(batch: Batch) -> None:
         await writer.add_events(batch.event_rows)
-        await store_with(batch.hits, state.add(batch.facts))
+        await store_with(batch.hits, run.add_facts(batch.facts))
         await writer.add_traffic(batch.counts.rows())
 
     async with Pipeline(scanner, deliver, tally) as pipeline:
         for path in sorted(EXAMPLES.glob("*.jsonl")):
             await pipeline.submit(Batch(list(read_records([path]))))
         await pipeline.drain()
-    await store_with([], state.finish())
+    await store_with([], run.finish())
     return tally
 
 

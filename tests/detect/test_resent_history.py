@@ -2,7 +2,7 @@
 
 import json
 
-from agentweir.base.memo import clear_memos
+from agentweir.base.text_cache import clear_text_caches
 from agentweir.detect.prose.model import OrderModel
 from agentweir.detect.scanner import Scanner
 from agentweir.events.model import Record
@@ -36,7 +36,7 @@ def test_the_facts_are_the_same_and_the_work_does_not_grow_with_the_history(monk
     assert len(scored) <= 2 * 12
     anew = []
     for record in requests(12):
-        clear_memos()
+        clear_text_caches()
         anew.append(scanner.scan(record).facts)
     assert {fact.role for fact in anew[-1]} >= {"request", "call", "output"}
     assert remembering == anew

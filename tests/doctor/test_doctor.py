@@ -13,7 +13,7 @@ from agentweir.doctor.kafka import check_kafka
 from agentweir.doctor.local import check_rules
 from agentweir.doctor.result import ok
 from agentweir.kafka.clients import StreamError, partitions_of
-from agentweir.review.scanner_builder import build_scanner
+from agentweir.scanning.builder import build_scanner
 from agentweir.settings import Settings, load_settings
 from agentweir.store import Store, StoreError
 from agentweir.store.connection import Connection

@@ -2,14 +2,14 @@ import uuid
 
 import pytest
 
-from agentweir.detect.batches import scan_all
+from agentweir.counts.tally import Tally
 from agentweir.detect.run import ScanRun
-from agentweir.detect.tally import Tally
 from agentweir.events.model import Record
 from agentweir.judge import calls
 from agentweir.judge.choice import build_judge
 from agentweir.judge.direct import DirectJudge
-from agentweir.review.scanner_builder import build_scanner
+from agentweir.scanning.batches import scan_all
+from agentweir.scanning.builder import build_scanner
 from agentweir.settings import Settings
 from judge_support import SEMANTIC, write_rules
 

@@ -9,7 +9,7 @@ from agentweir.detect.resolution import resolved
 from agentweir.events.files import log_files, read_records
 from agentweir.events.model import Record
 from agentweir.events.reader import RecordReader
-from agentweir.review.scanner_builder import build_scanner
+from agentweir.scanning.builder import build_scanner
 from agentweir.settings import Settings
 from judge_support import CONFIRM, JUDGE_ONLY, ORDER, SEMANTIC, log_line, verdict, write_rules
 

@@ -8,7 +8,7 @@ import pytest
 from agentweir.base.errors import AgentweirError
 from agentweir.doctor.local import check_rules
 from agentweir.repository.git_remote import GitAccess
-from agentweir.review.scanner_builder import build_scanner
+from agentweir.scanning.builder import build_scanner
 from agentweir.settings import Settings
 from rule_repositories import TOKEN, GitServer, Repository, pinning, rule_text
 from samples import write_log

@@ -2,7 +2,7 @@ import pytest
 
 from agentweir.base.errors import AgentweirError
 from agentweir.notify.config import Secret
-from agentweir.review.scanner_builder import git_access
+from agentweir.scanning.builder import git_access
 from agentweir.settings import Settings, load_settings
 
 SECRETS = [

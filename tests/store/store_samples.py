@@ -4,7 +4,7 @@ import json
 from datetime import UTC, datetime
 
 from agentweir.alerts.model import Alert
-from agentweir.detect.event_rows import WHOLE, EventRow
+from agentweir.events.row import WHOLE, EventRow
 from agentweir.rules.model import FrameworkEntry, Rule
 
 NOW = datetime.now(UTC)

@@ -6,9 +6,9 @@ from datetime import timedelta
 import pytest
 from store_samples import NOW, alert, event_row
 
-from agentweir.detect.event_rows import ALERTED, FAILED, WHOLE
 from agentweir.detect.result import ScanResult, StateResult
 from agentweir.events.model import Outcome, Record
+from agentweir.events.row import ALERTED, FAILED, WHOLE
 from agentweir.settings import Settings
 from agentweir.store import Store, StoreError
 from agentweir.store.counted_records import CountedRange

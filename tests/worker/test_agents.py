@@ -13,6 +13,7 @@ from agentweir.events.model import Record
 from agentweir.kafka.publisher import Publisher
 from agentweir.repository.loader import load_rules
 from agentweir.settings import Settings
+from agentweir.store.event_rows import EventRowMaker
 from agentweir.store.traffic_counts import TrafficCounts
 from agentweir.worker import batch as batch_module
 from agentweir.worker import detection
@@ -151,7 +152,7 @@ def test_a_batch_from_before_a_rebalance_stores_its_alerts_and_nothing_else(scan
 
 @pytest.fixture
 def storing_scanner(tiny_rules):
-    return Scanner(load_rules(str(tiny_rules)), event_text="excerpts")
+    return Scanner(load_rules(str(tiny_rules)), make_row=EventRowMaker("excerpts", "redacted").row)
 
 
 def test_events_are_stored_first_and_nothing_follows_if_that_fails(storing_scanner):

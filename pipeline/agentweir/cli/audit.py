@@ -96,7 +96,7 @@ def sanitize(
     from agentweir.audit.copies import plan_copies, write_copies
     from agentweir.audit.tables import as_json_lines
     from agentweir.events.files import log_files
-    from agentweir.review.scanner_builder import build_reader
+    from agentweir.scanning.builder import build_reader
     from agentweir.settings import load_settings
 
     settings = load_settings(log_format=log_format, log_mapping=log_mapping)
@@ -173,7 +173,7 @@ def _open_dataset(dataset: Path) -> Audit:
 def _open_logs(paths: Sequence[Path], settings: Settings) -> SessionLogs:
     from agentweir.audit.logs import SessionLogs
     from agentweir.cli.loading import records_from
-    from agentweir.review.scanner_builder import build_reader
+    from agentweir.scanning.builder import build_reader
 
     reader = build_reader(settings)
     return SessionLogs(records_from(paths, None, None, settings) if paths else (), reader, say)

@@ -19,8 +19,8 @@ from agentweir.events.model import Event, Record
 from agentweir.judge.choice import judge_policy
 from agentweir.repository.loader import load_rules, locate
 from agentweir.review.log_inputs import events_in
-from agentweir.review.scanner_builder import build_reader, build_scanner, git_access
 from agentweir.rules.model import RuleSet
+from agentweir.scanning.builder import build_reader, build_scanner, git_access
 from agentweir.settings import Settings
 
 _WORTH_SHOWING = 100

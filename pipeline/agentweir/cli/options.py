@@ -14,6 +14,13 @@ class Format(StrEnum):
     json = "json"
 
 
+class ScanFormat(StrEnum):
+    table = "table"
+    json = "json"
+    ocsf = "ocsf"
+    sarif = "sarif"
+
+
 FormatOption = Annotated[Format, Option("--format", help="json prints one object a line.")]
 LogPaths = Annotated[
     list[Path], Argument(metavar="PATH...", help="Log files or folders; - is standard input.")

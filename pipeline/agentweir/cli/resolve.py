@@ -31,8 +31,8 @@ def resolve(
     """
     from agentweir.base.text import well_formed
     from agentweir.detect.resolution import resolved
-    from agentweir.review.scanner_builder import build_reader
     from agentweir.review.source_records import source_record
+    from agentweir.scanning.builder import build_reader
     from agentweir.settings import load_settings
     from agentweir.store import Store
     from agentweir.store.alerts import find_alert

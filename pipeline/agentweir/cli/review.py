@@ -64,7 +64,7 @@ def diff(
     from agentweir.cli.loading import progress_display, records_from
     from agentweir.cli.review_reports import print_difference
     from agentweir.review.diff import compare, scanner_at
-    from agentweir.review.scanner_builder import build_reader
+    from agentweir.scanning.builder import build_reader
     from agentweir.settings import load_settings
 
     settings = load_settings(kafka=kafka)
@@ -101,7 +101,7 @@ def explain(
     from agentweir.cli.review_reports import print_explanation
     from agentweir.review.explanation import Explainer
     from agentweir.review.log_inputs import events_named
-    from agentweir.review.scanner_builder import build_reader
+    from agentweir.scanning.builder import build_reader
     from agentweir.settings import load_settings
 
     settings = load_settings(rules=rules)

@@ -37,7 +37,7 @@ def pull(rules: RulesOption = None) -> None:
     """Fetch the pinned sources into the cache, and check them against the lock."""
     from agentweir.cli.loading import open_scanner, progress_display, rules_folder
     from agentweir.repository.loader import pull_sources
-    from agentweir.review.scanner_builder import git_access
+    from agentweir.scanning.builder import git_access
     from agentweir.settings import load_settings
 
     settings = load_settings(rules=rules)
@@ -128,7 +128,7 @@ def profile(
 ) -> None:
     """Show which rules cost the most CPU time on your logs."""
     from agentweir.cli.loading import open_scanner, read_events
-    from agentweir.detect.profile import profile as measure
+    from agentweir.review.profile import profile as measure
     from agentweir.settings import load_settings
 
     settings = load_settings(rules=rules)

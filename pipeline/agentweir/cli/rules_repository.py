@@ -41,7 +41,7 @@ def lint(
     from agentweir.cli.loading import progress_display, rules_folder
     from agentweir.review.lint import lint as find_problems
     from agentweir.review.sarif import as_sarif
-    from agentweir.review.scanner_builder import git_access
+    from agentweir.scanning.builder import git_access
     from agentweir.settings import load_settings
 
     settings = load_settings(rules=folder or rules)
@@ -85,7 +85,7 @@ def update(
     from agentweir.cli.loading import progress_display
     from agentweir.repository.manifest import MANIFEST
     from agentweir.repository.update import update as move_pin
-    from agentweir.review.scanner_builder import git_access
+    from agentweir.scanning.builder import git_access
     from agentweir.settings import load_settings
 
     root = Path(load_settings(rules=rules).rules_location or ".").expanduser()

@@ -16,16 +16,10 @@ from agentweir.cli.options import (
     LogMappingOption,
     LogPaths,
     RulesOption,
+    ScanFormat,
 )
 
 commands = typer.Typer()
-
-
-class ScanFormat(StrEnum):
-    table = "table"
-    json = "json"
-    ocsf = "ocsf"
-    sarif = "sarif"
 
 
 class SummaryFormat(StrEnum):
@@ -67,9 +61,9 @@ def scan(
     from agentweir.cli.judging import open_judge
     from agentweir.cli.loading import open_scanner, reading_progress
     from agentweir.cli.scan_report import ScanReport
-    from agentweir.detect.batches import scan_all
     from agentweir.detect.run import ScanRun
     from agentweir.events.files import log_files, read_records
+    from agentweir.scanning.batches import scan_all
     from agentweir.settings import load_settings
 
     settings = load_settings(

@@ -16,17 +16,17 @@ from agentweir.alerts.model import Alert
 from agentweir.alerts.ocsf import as_ocsf
 from agentweir.alerts.sarif import ScanLog
 from agentweir.base.text import count
+from agentweir.cli.options import ScanFormat
 from agentweir.cli.output import say
+from agentweir.counts.tally import Tally
 from agentweir.detect.candidates.model import JudgeCounts, Judgement
 from agentweir.detect.faults import Fault
 from agentweir.detect.repeats import RepeatFilter
 from agentweir.detect.result import ScanResult, StateResult
-from agentweir.detect.tally import Tally
 from agentweir.events.model import Record
 from agentweir.rules.model import Rule
 
 if TYPE_CHECKING:
-    from agentweir.cli.scan import ScanFormat
     from agentweir.store import Store
     from agentweir.store.run_writer import RunWriter
 

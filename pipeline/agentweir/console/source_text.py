@@ -18,8 +18,8 @@ from agentweir.events.model import MAIN_FIELD, Event
 from agentweir.incidents.quotes import Quote
 from agentweir.incidents.story import StoryStep
 from agentweir.incidents.summary import heading
-from agentweir.review.scanner_builder import build_reader
 from agentweir.review.source_records import find_records
+from agentweir.scanning.builder import build_reader
 from agentweir.settings import Settings
 from agentweir.store.connection import Connection
 from agentweir.store.incident_stories import incident_story

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from agentweir.base.memo import Memo
 from agentweir.base.progress import Progress, silent
+from agentweir.base.text_cache import TextCache
 from agentweir.detect import routing
 from agentweir.detect.event_method import EventMethod, hits_among
 from agentweir.detect.hits import ConditionMatch, Hit, PatternSearch, whole
@@ -82,7 +82,9 @@ class Matcher(EventMethod):
         self._plans: dict[tuple[str, ...], list[tuple[str, int]]] = {}
         self._selections: dict[int, list[Selection]] = {}
         # Model APIs resend the whole conversation on every turn.
-        self._remembered: Memo[PatternMatches] = Memo(REMEMBERED_CHARACTERS * remember_texts)
+        self._remembered: TextCache[PatternMatches] = TextCache(
+            REMEMBERED_CHARACTERS * remember_texts
+        )
 
     def _register(self, rule: Rule) -> None:
         kinds = {type(condition) for condition in rule.conditions}

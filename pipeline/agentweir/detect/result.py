@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 from agentweir.alerts.model import Alert
 from agentweir.detect.across_events.model import Fact
 from agentweir.detect.candidates.model import Candidate, Judgement
-from agentweir.detect.event_rows import EventRow
 from agentweir.detect.faults import Fault
 from agentweir.detect.suppression import Suppressed
 from agentweir.events.model import Outcome
+from agentweir.events.row import EventRow
 
 
 @dataclass(slots=True)

@@ -2,19 +2,32 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
+from collections.abc import Iterable
 
-from agentweir.detect.across_events.memory import MemoryState
+from agentweir.detect.across_events.model import Fact
+from agentweir.detect.across_events.shard import Shard
+from agentweir.detect.across_events.updater import OpenGroups, TableChanges, TableUpdater
 from agentweir.detect.result import ScanResult, StateResult
 from agentweir.detect.scanner import Scanner
 from agentweir.events.model import Record
 from agentweir.events.reader import Reading
 
+_OPEN_GROUPS = 2_000
+_PACKED_BYTES = 64 << 20
+
 
 class ScanRun:
+    """Keeps every group in one shard. Nothing expires, and missing spans are judged at the end."""
+
     def __init__(self, scanner: Scanner) -> None:
         self.scanner = scanner
-        self.state = MemoryState(scanner.engine)
+        self._updater = TableUpdater(scanner.engine, most_bytes=_PACKED_BYTES)
+        self._shard = Shard()
+        self._opened: OpenGroups = {}
+        self._clock = 0
+        """Counts facts, so that the same logs always lose the same groups."""
         self._losses: Counter[str] = Counter()
 
     def scan(self, record: Record, reading: Reading | None = None) -> ScanResult:
@@ -23,7 +36,7 @@ class ScanRun:
     def complete(self, result: ScanResult) -> ScanResult:
         """Adds to a record's result what its facts set off. Call it in the order of the records."""
         if result.facts:
-            found = self.state.add(result.facts)
+            found = self.add_facts(result.facts)
             result.hits += found.hits
             result.suppressed += found.suppressed
             for fault in found.faults:
@@ -32,11 +45,31 @@ class ScanRun:
                 self._losses += found.losses
         return result
 
+    def add_facts(self, facts: Iterable[Fact]) -> StateResult:
+        found = StateResult()
+        for fact in facts:
+            self._clock += 1
+            self._updater.advance(self._opened, self._shard, [fact], self._clock, found)
+            if len(self._opened) > _OPEN_GROUPS:
+                self._close_groups(found)
+                eviction = TableChanges(found=found)
+                self._updater.evict(eviction, {0: self._shard})
+                self._shard.update(eviction.entries[0])
+        return found
+
     def finish(self, *, is_whole: bool = True) -> StateResult:
         """The hits for spans that never came, and the losses of the whole run.
 
         Only if the records were the whole of their time can a span be said to be missing.
         """
-        found = self.state.finish() if is_whole else StateResult()
-        found.losses = self._losses
+        found = StateResult(losses=self._losses)
+        if is_whole:
+            self._close_groups(found)
+            self._updater.settle(TableChanges(found=found), 0, self._shard, math.inf)
         return found
+
+    def _close_groups(self, found: StateResult) -> None:
+        closed = TableChanges(found=found)
+        self._updater.close(closed, 0, self._shard, self._opened, self._clock)
+        self._shard.update(closed.entries[0])
+        self._opened = {}

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from agentweir.alerts.model import MAX_RECORD_ALERTS, Alert, EventText, Evidence
+from agentweir.alerts.model import MAX_RECORD_ALERTS, Alert, Evidence
 from agentweir.base.errors import AgentweirError
 from agentweir.base.progress import Progress, silent
 from agentweir.detect import faults
@@ -18,7 +18,6 @@ from agentweir.detect.candidates.finder import CandidateFinder
 from agentweir.detect.candidates.model import JudgePolicy
 from agentweir.detect.enrichment import Enricher
 from agentweir.detect.event_method import EventMethod
-from agentweir.detect.event_rows import EventRowMaker
 from agentweir.detect.hits import Hit
 from agentweir.detect.matcher import Matcher
 from agentweir.detect.methods import build_event_methods, build_stateful_methods
@@ -28,9 +27,13 @@ from agentweir.detect.suppression import Suppressor
 from agentweir.detect.suspicion import BY_THE_MODEL, Suspector, split_hits
 from agentweir.events.model import Event, Outcome, Record
 from agentweir.events.reader import UNKNOWN, Reading, RecordReader
+from agentweir.events.row import EventRow
 from agentweir.rules.model import RuleSet
 
 _EVENTS_AT_ONCE = 1_000
+
+MakeRow = Callable[[Event, Sequence[Hit], RecordOrigin, int], EventRow | None]
+"""Takes an event, the hits that alerted, and its record and its place there."""
 
 
 class _RecordScan(RecordOrigin):
@@ -72,10 +75,10 @@ class Scanner:
         evidence: Evidence = "redacted",
         remember_texts: bool = True,
         max_alerts: int = MAX_RECORD_ALERTS,
-        event_text: EventText | None = None,
+        make_row: MakeRow | None = None,
         judge: JudgePolicy | None = None,
     ) -> None:
-        """With ``event_text``, results also hold their events' rows, which must all be stored.
+        """With ``make_row``, results also hold their events' rows, which must all be stored.
 
         With ``judge`` they hold candidates, which must all be settled.
         """
@@ -89,7 +92,7 @@ class Scanner:
         self.matcher = next(method for method in self.methods if isinstance(method, Matcher))
         self.suppressor = Suppressor(rules.exemptions, progress)
         self._enricher = Enricher(rules.version, evidence)
-        self._row_maker = EventRowMaker(event_text, evidence) if event_text else None
+        self._make_row = make_row
         stateful = build_stateful_methods(rules.rules, evidence, progress)
         self.facts = FactFinder(stateful)
         self.candidates = judge and CandidateFinder(rules, judge, self._enricher, self.suppressor)
@@ -162,7 +165,7 @@ class Scanner:
                 sightings, self._match_all(events, sightings), strict=True
             )
         ]
-        if self._row_maker:
+        if self._make_row:
             for (scan, place, event), found in zip(sightings, sorted_hits, strict=True):
                 self._add_row(event, found.hits, scan, place)
         if self._suspector:
@@ -221,11 +224,11 @@ class Scanner:
             self._add_row(event, [], scan, place)
 
     def _add_row(self, event: Event, hits: list[Hit], scan: _RecordScan, place: int) -> None:
-        if not self._row_maker or event.is_span:
+        if not self._make_row or event.is_span:
             return
         alerted = [hit for hit in hits if not (hit.undecided or hit.rule.shadow)] if hits else hits
         try:
-            if row := self._row_maker.row(event, alerted, scan, place):
+            if row := self._make_row(event, alerted, scan, place):
                 scan.result.event_rows.append(row)
         except Exception as error:
             scan.result.note_error(faults.EVENT_ROWS, error)

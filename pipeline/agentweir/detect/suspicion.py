@@ -8,8 +8,8 @@ from heapq import nlargest
 from itertools import islice
 from typing import NamedTuple
 
-from agentweir.base.memo import Memo
 from agentweir.base.text import utf8
+from agentweir.base.text_cache import TextCache
 from agentweir.detect.hits import ConditionMatch, Hit, hit_from
 from agentweir.detect.prose.model import Sentence, shipped_model
 from agentweir.detect.prose.plain import plain, plain_utf8
@@ -58,7 +58,7 @@ class Suspector:
     def __init__(self, threshold: float) -> None:
         self._threshold = threshold
         self._model = shipped_model()
-        self._resent: Memo[MarkedText] = Memo(RESENT_CHARACTERS)
+        self._resent: TextCache[MarkedText] = TextCache(RESENT_CHARACTERS)
 
     def mark(
         self, event: Event, alerting: Sequence[Hit] = (), suspecting: Sequence[Hit] = ()

@@ -12,7 +12,8 @@ from agentweir.base.paths import cache_folder
 from agentweir.doctor.result import CheckResult, failed, ok, warning
 from agentweir.events.reader import RecordReader
 from agentweir.repository.fetch import write_files
-from agentweir.review.scanner_builder import build_scanner
+from agentweir.review.gate import deployment_problems
+from agentweir.scanning.builder import build_scanner
 from agentweir.settings import Settings
 from agentweir.worker.reload.origins import origin_of, read_at_rest
 from agentweir.worker.reload.workspace import as_named
@@ -44,7 +45,7 @@ def check_rules(settings: Settings) -> Iterator[CheckResult]:
             write_files(tree.files, copy, tree.folders)
             # A wrong log format is reported with the settings.
             scanner = build_scanner(
-                settings, copy=copy, reader=RecordReader(), for_deployment=True, for_judge=True
+                settings, copy=copy, reader=RecordReader(), gate=deployment_problems, for_judge=True
             )
         except InvalidFilesError as error:
             first = error.problems[0]

@@ -116,8 +116,8 @@ class Memories(NamedTuple):
     servers: Memory
     tails: Memory
     """The last text of each streamed block."""
-    happenings: Memory
-    """Digests of what has been told, for logs that tell of one thing several times."""
+    duplicates: Memory
+    """Digests of the events seen, for logs that report one event several times."""
 
     @classmethod
     def empty(cls) -> Memories:
@@ -125,7 +125,7 @@ class Memories(NamedTuple):
             names=Memory(entries=50_000, longest=LONGEST_NAME),
             servers=Memory(entries=20_000, longest=LONGEST_NAME),
             tails=Memory(entries=2_000, longest=2_000),
-            happenings=Memory(entries=100_000, longest=LONGEST_NAME),
+            duplicates=Memory(entries=100_000, longest=LONGEST_NAME),
         )
 
     def repack(self) -> None:

@@ -60,11 +60,11 @@ class Record:
     """Set when the record could not be read whole, so that it is counted as broken."""
 
 
-class Teller(NamedTuple):
-    """Where a log tells of a happening that it may tell of again."""
+class LogSource(NamedTuple):
+    """The part of a log that reports an event, where other parts may report it too."""
 
-    source: str
-    """The instrumentation. Each tells the conversation by itself, and counts its own repeats."""
+    producer: str
+    """The instrumentation. Each logs the conversation by itself, and counts its own repeats."""
     entry: str
     """The kind of its entry, such as a tool's span or a list of messages."""
 
@@ -145,9 +145,9 @@ class Event:
     """A tool's call or result, of which the log keeps only the name."""
     is_silent: bool = False
     """A failure without a message. It is stored, and no rule reads it."""
-    teller: Teller | None = None
+    log_source: LogSource | None = None
     same_as: bytes = b""
-    """The identity of the first telling."""
+    """The identity of its first report."""
     opening: str = ""
     """A digest of the conversation's first messages, for a request that names no session."""
     annotation: str = ""

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from agentweir.base.errors import AgentweirError
-from agentweir.events import happenings, parts
+from agentweir.events import duplicates, parts
 from agentweir.events.context import Context, LogFormat, Object
 from agentweir.events.formats import FORMATS, native
 from agentweir.events.framing import unframed
@@ -113,13 +113,13 @@ class RecordReader:
             reading = self._read(record, context)
         else:
             reading = self._read_large(record, context)
-        has_teller, silent = _finish(reading.events)
+        has_log_source, silent = _finish(reading.events)
         if silent:
             events = [event for event in reading.events if not event.is_silent]
             reading = reading._replace(events=events, silent_failures=silent)
-        if not has_teller:
+        if not has_log_source:
             return reading
-        events = happenings.merge(reading.events, record, self.memories.happenings)
+        events = duplicates.merge(reading.events, record, self.memories.duplicates)
         is_empty = reading.outcome is Outcome.SCANNED and not _has_text(events)
         outcome = Outcome.WITHOUT_TEXT if is_empty else reading.outcome
         return reading._replace(outcome=outcome, events=events)
@@ -335,14 +335,14 @@ def _of_unknown(value: Object, context: Context) -> Context:
 def _finish(events: list[Event]) -> tuple[bool, list[Event]]:
     """Cuts long ids, and finds servers in tools' names.
 
-    Returns whether any event has a teller, and the silent failures.
+    Returns whether any event has a log_source, and the silent failures.
     """
-    has_teller, silent = False, []
+    has_log_source, silent = False, []
     for event in events:
         if event.is_silent:
             silent.append(event)
-        if event.teller:
-            has_teller = True
+        if event.log_source:
+            has_log_source = True
         if (
             "__" in event.tool_name
             and not event.server
@@ -355,7 +355,7 @@ def _finish(events: list[Event]) -> tuple[bool, list[Event]]:
             event.id, event.session_id, event.agent_id, event.trace_id, event.span_id = (
                 text[:LONGEST_ID] for text in ids
             )
-    return has_teller, silent
+    return has_log_source, silent
 
 
 def _take_from_kafka(record: Record, context: Context) -> None:

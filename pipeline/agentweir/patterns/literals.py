@@ -72,7 +72,7 @@ _UNKNOWN = _Facts(None, _EMPTY, _EMPTY, [()])
 def required_literals(regex: Regex, branches: Iterable[Node] = ()) -> list[list[Term]]:
     """The terms of each branch, or of the whole pattern: it can match only where one holds."""
     nodes = branches or [regex.root]
-    each = [{*map(_most_telling, _facts(node, regex.unicode).terms)} for node in nodes]
+    each = [{*map(_most_selective, _facts(node, regex.unicode).terms)} for node in nodes]
     length = _LONGEST_LITERAL
     # Compile time grows with the literals. Shorter ones are fewer, and only widen the filter.
     while len(_union(c for terms in each for term in terms for c in term)) > _MOST_IN_A_PATTERN:
@@ -249,7 +249,7 @@ def _one_term(terms: list[Term]) -> Term:
     return () if () in terms else (_union(min(term, key=frequency) for term in terms),)
 
 
-def _most_telling(term: Term) -> Term:
+def _most_selective(term: Term) -> Term:
     """Keeps a term's few rarest clauses, the rarest first."""
     kept: list[Clause] = []
     for clause in sorted(set(map(_shortened, term)), key=lambda c: (frequency(c), sorted(c))):

@@ -18,7 +18,7 @@ from agentweir.events.model import Outcome, Record
 from agentweir.events.reader import RecordReader
 from agentweir.repository import sources
 from agentweir.repository.fetch import is_git_url
-from agentweir.review.scanner_builder import build_scanner
+from agentweir.scanning.builder import build_scanner
 from agentweir.settings import Settings
 
 

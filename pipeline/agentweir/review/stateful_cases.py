@@ -117,7 +117,7 @@ def _fires_on_alerts(run: ScanRun, rule: Rule, stream: Any) -> bool:
         keys = ("atr.event_id", "atr.rule_id", "atr.category", "atr.matched_field")
         trigger = Trigger(*(first_text(written, key) for key in keys))
         facts = run.scanner.facts.find(event, [trigger], origin, 0, _raise)
-        fired |= any(hit.rule_id == rule.id for hit in run.state.add(facts).hits)
+        fired |= any(hit.rule_id == rule.id for hit in run.add_facts(facts).hits)
     return fired
 
 

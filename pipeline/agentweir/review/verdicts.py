@@ -14,8 +14,8 @@ from agentweir.detect.enrichment import label
 from agentweir.events.model import Event
 from agentweir.incidents.model import Incident
 from agentweir.incidents.story import StoryStep
-from agentweir.review.scanner_builder import build_reader
 from agentweir.review.source_records import find_records
+from agentweir.scanning.builder import build_reader
 from agentweir.settings import Settings
 from agentweir.store.connection import Connection, to_json
 from agentweir.store.incident_stories import incident_story

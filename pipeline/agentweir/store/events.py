@@ -12,7 +12,7 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import Any, NamedTuple
 
-from agentweir.detect.event_rows import ALERTED, EventRow
+from agentweir.events.row import ALERTED, EventRow
 from agentweir.store.connection import Connection, Row
 from agentweir.store.refusals import RefusalSearch
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 
-from agentweir.detect.event_rows import EventRow
 from agentweir.detect.result import ScanResult, StateResult
 from agentweir.events.model import Record
+from agentweir.events.row import EventRow
 from agentweir.store.counted_records import CountedRange
 from agentweir.store.store import Store
 from agentweir.store.traffic_counts import TrafficCounts, topic_of

@@ -10,7 +10,7 @@ from typing import Self
 
 from agentweir.alerts.model import Alert
 from agentweir.detect.candidates.model import CandidateKey, Judgement
-from agentweir.detect.event_rows import EventRow
+from agentweir.events.row import EventRow
 from agentweir.incidents.model import Incident
 from agentweir.rules.model import RuleSet
 from agentweir.settings import Settings

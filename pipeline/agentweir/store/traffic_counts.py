@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import partial
 
-from agentweir.detect.guessed_keys import GuessedKeyCounts
+from agentweir.counts.guessed_keys import GuessedKeyCounts
+from agentweir.counts.tally import Tally
 from agentweir.detect.result import ScanResult
 from agentweir.detect.suppression import Suppressed
-from agentweir.detect.tally import Tally
 from agentweir.events.model import Outcome, Record
 from agentweir.store.traffic import FILES, LOST, TrafficRow
 

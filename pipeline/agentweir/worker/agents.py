@@ -11,8 +11,8 @@ import faust
 from faust.types import AgentT, ChannelT, StreamT
 
 from agentweir.base.errors import AgentweirError
+from agentweir.counts.tally import Tally
 from agentweir.detect.scanner import Scanner
-from agentweir.detect.tally import Tally
 from agentweir.kafka.records import FULL_BATCH_BYTES
 from agentweir.worker.batch import Batch
 from agentweir.worker.detection import Detection

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from agentweir.alerts.model import Alert
 from agentweir.detect.across_events.model import Fact
 from agentweir.detect.candidates.model import Candidate
-from agentweir.detect.event_rows import EventRow
 from agentweir.detect.result import ScanResult
 from agentweir.events.model import Outcome, Record
+from agentweir.events.row import EventRow
 from agentweir.store.traffic_counts import TrafficCounts
 from agentweir.worker.memory.journal import Handover, Note
 

@@ -10,12 +10,12 @@ from collections.abc import AsyncIterator, Iterator
 from aiokafka import TopicPartition
 
 from agentweir.base.threads import in_daemon_thread
-from agentweir.detect.batches import SMALL_BATCH_BYTES, batches
+from agentweir.counts.tally import Tally
 from agentweir.detect.result import ScanResult
 from agentweir.detect.scanner import Scanner
-from agentweir.detect.tally import Tally
 from agentweir.events.model import Record
 from agentweir.kafka.records import stream_of
+from agentweir.scanning.batches import SMALL_BATCH_BYTES, batches
 from agentweir.worker.batch import Batch
 from agentweir.worker.heap import make_room
 from agentweir.worker.memory.journal import MemoryJournal
@@ -24,7 +24,7 @@ from agentweir.worker.telemetry.fault_log import log_faults
 log = logging.getLogger(__name__)
 
 _USUAL_SECONDS = 1.0
-_WORTH_TELLING_SECONDS = 10.0
+_SLOW_SECONDS = 10.0
 _LARGE_RECORD_BYTES = 4 << 20
 
 
@@ -76,7 +76,7 @@ class Detection:
                 self._note_trouble(record, result)
             if result.unjudged:
                 self._tally.judge.add_unjudged(result.unjudged)
-        if (seconds := time.monotonic() - began) > _WORTH_TELLING_SECONDS:
+        if (seconds := time.monotonic() - began) > _SLOW_SECONDS:
             source = records[-1].source
             log.warning("scanning %s took %.0f s", source, seconds, extra={"source": source})
 

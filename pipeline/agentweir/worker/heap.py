@@ -6,7 +6,7 @@ import ctypes
 import gc
 import platform
 
-from agentweir.base.memo import clear_memos
+from agentweir.base.text_cache import clear_text_caches
 from agentweir.detect.scanner import Scanner
 
 # Options of glibc's allocator, by their numbers in malloc.h.
@@ -26,7 +26,7 @@ def return_freed_memory() -> None:
 
 def make_room(scanner: Scanner) -> None:
     """Gives back the memory that earlier records have left in fragments."""
-    clear_memos()
+    clear_text_caches()
     gc.collect()
     scanner.reader.memories.repack()
     if platform.libc_ver()[0] == "glibc":

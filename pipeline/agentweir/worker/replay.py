@@ -9,14 +9,14 @@ from datetime import datetime
 from functools import partial
 
 from agentweir.alerts.model import Alert
-from agentweir.detect.batches import scan_all
+from agentweir.counts.tally import Tally
 from agentweir.detect.candidates.model import Judgement
 from agentweir.detect.run import ScanRun
 from agentweir.detect.scanner import Scanner
-from agentweir.detect.tally import Tally
 from agentweir.events.model import Outcome, Record
 from agentweir.judge.direct import DirectJudge
 from agentweir.kafka import history
+from agentweir.scanning.batches import scan_all
 from agentweir.settings import Settings
 from agentweir.store import Store
 from agentweir.store.run_writer import RunWriter

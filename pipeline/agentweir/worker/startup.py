@@ -17,7 +17,7 @@ from agentweir.base.text import visible
 from agentweir.judge.choice import build_judge, judge_address
 from agentweir.kafka.clients import ensure_topics, worker_topics
 from agentweir.notify.service import Notifier
-from agentweir.review.scanner_builder import build_reader
+from agentweir.scanning.builder import build_reader
 from agentweir.settings import Settings
 from agentweir.store import Store
 from agentweir.store.location import Folder, locate

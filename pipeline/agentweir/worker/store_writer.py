@@ -16,7 +16,7 @@ from agentweir.alerts.model import Alert
 from agentweir.base.retry import Retry
 from agentweir.base.threads import in_daemon_thread
 from agentweir.detect.candidates.model import CandidateKey, Judgement
-from agentweir.detect.event_rows import EventRow
+from agentweir.events.row import EventRow
 from agentweir.rules.model import RuleSet
 from agentweir.store import Store, StoreError, StoreUnavailableError
 from agentweir.store.counted_records import CountedRange

@@ -5,7 +5,6 @@ import json
 import pytest
 from stateful_rules import TOOL, correlation, event, with_method
 
-from agentweir.detect.across_events import memory
 from agentweir.detect.across_events.eviction import HeldGroup, choose_evictions
 from agentweir.detect.run import ScanRun
 from agentweir.events.model import Record
@@ -46,8 +45,8 @@ def test_nothing_goes_within_the_bounds():
 
 @pytest.mark.parametrize("renames_itself", [False, True])
 def test_tool_listings_push_out_no_chain_and_no_baseline(scanner_for, monkeypatch, renames_itself):
-    monkeypatch.setattr(memory, "_OPEN_GROUPS", 5)
-    monkeypatch.setattr(memory, "_PACKED_BYTES", 1_500_000)
+    monkeypatch.setattr("agentweir.detect.run._OPEN_GROUPS", 5)
+    monkeypatch.setattr("agentweir.detect.run._PACKED_BYTES", 1_500_000)
 
     def listing(session, server, tools, text=""):
         listed = [{"name": str(name), "description": text} for name in tools]

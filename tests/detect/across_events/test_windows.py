@@ -5,7 +5,6 @@ import orjson
 import pytest
 from stateful_rules import START, behavioural, calls, event
 
-from agentweir.detect.across_events import memory
 from agentweir.detect.across_events.model import Fact
 from agentweir.detect.result import StateResult
 from agentweir.detect.run import ScanRun
@@ -122,8 +121,8 @@ def test_tuning_applies(scanner_for, run):
 
 
 def test_state_is_bounded_and_losses_are_counted(scanner_for, monkeypatch):
-    monkeypatch.setattr(memory, "_OPEN_GROUPS", 5)
-    monkeypatch.setattr(memory, "_PACKED_BYTES", 4000)
+    monkeypatch.setattr("agentweir.detect.run._OPEN_GROUPS", 5)
+    monkeypatch.setattr("agentweir.detect.run._PACKED_BYTES", 4000)
     started = ScanRun(scanner_for(behavioural(threshold=100)))
     long_session = [*calls(2000, every=5), event(1.5)]
     for record in long_session + [event(1, session=n + 1) for n in range(100)]:

@@ -8,14 +8,15 @@ import pytest
 from state_support import call, calls, span, write_rules
 
 from agentweir.detect.across_events.model import FORMAT
+from agentweir.detect.across_events.shard import HEADER, Entry
+from agentweir.detect.across_events.updater import TableChanges, TableUpdater
 from agentweir.detect.scanner import Scanner
 from agentweir.events.model import Record
 from agentweir.kafka.clients import StreamError
 from agentweir.repository.loader import load_rules
 from agentweir.worker.state.facts import as_messages, read_facts
-from agentweir.worker.state.shard import HEADER, Entry, Shard
+from agentweir.worker.state.shard import LoggedShard
 from agentweir.worker.state.topics import LARGEST_MESSAGE_BYTES
-from agentweir.worker.state.updater import TableChanges, TableUpdater
 
 
 @pytest.fixture(scope="module")
@@ -26,8 +27,10 @@ def scanner(tmp_path_factory):
 class Table:
     def __init__(self, scanner, most_groups=100, **bounds):
         self.scanner = scanner
-        self.updater = TableUpdater(scanner.engine, 60, most_groups, **bounds)
-        self.shards = {0: Shard(), 1: Shard()}
+        self.updater = TableUpdater(
+            scanner.engine, 60, most_groups, largest_state_bytes=LARGEST_MESSAGE_BYTES, **bounds
+        )
+        self.shards = {0: LoggedShard(), 1: LoggedShard()}
         self.offset = 0
 
     def absorb(self, records, now, partition=0):
@@ -43,7 +46,9 @@ class Table:
         return self.apply(update)
 
     def evict(self):
-        return self.apply(self.updater.evict(self.shards))
+        update = TableChanges()
+        self.updater.evict(update, self.shards)
+        return self.apply(update)
 
     def apply(self, update):
         for partition, entries in update.entries.items():
@@ -102,17 +107,17 @@ def test_a_frozen_workers_entries_change_nothing_wherever_they_land(scanner):
     successor.absorb(calls("a", 1), now=1030)
     [(group, newest)] = successor.absorb(calls("a", 2), now=1031).entries[0].items()
     for changelog in permutations([stale, stale_deletion, (group, newest)]):
-        recovered = Shard()
+        recovered = LoggedShard()
         for offset, entry in enumerate(changelog):
             recovered.restore(offset, *entry)
         assert recovered.groups == {group: newest}
-        rewritten = successor.updater.repair({0: recovered}).entries[0]
+        rewritten = recovered.repairs()
         assert rewritten == ({} if changelog[-1][1] == newest else {group: newest})
 
 
 def test_a_write_does_not_pass_over_the_entries_of_another_writer(scanner):
     [(group, entry)] = Table(scanner).absorb(calls("a", 1), now=1000).entries[0].items()
-    shard = Shard()
+    shard = LoggedShard()
     shard.note_written({"first": entry}, last_offset=0)
     shard.note_written({"third": entry}, last_offset=2)
     shard.restore(1, group, entry)
@@ -161,4 +166,4 @@ def test_the_user_and_the_server_survive_the_topic_and_the_table(scanner):
 @pytest.mark.parametrize("version", [0, FORMAT + 1])
 def test_state_of_an_unknown_format_stops_the_worker(version):
     with pytest.raises(StreamError, match="cannot read"):
-        Shard().put("group", Entry(HEADER.pack(version, 0, 0, 0) + b"{}"))
+        LoggedShard().restore(0, "group", Entry(HEADER.pack(version, 0, 0, 0) + b"{}"))

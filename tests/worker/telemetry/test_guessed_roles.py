@@ -3,9 +3,9 @@
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from agentweir.detect.guessed_keys import LONGEST_KEY, MOST_KEYS, OTHER_KEYS
+from agentweir.counts.guessed_keys import LONGEST_KEY, MOST_KEYS, OTHER_KEYS
+from agentweir.counts.tally import Tally
 from agentweir.detect.result import ScanResult
-from agentweir.detect.tally import Tally
 from agentweir.events.model import Outcome, Record
 from agentweir.store.traffic_counts import TrafficCounts
 from agentweir.worker.telemetry.metrics import Metrics

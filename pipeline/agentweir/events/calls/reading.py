@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from agentweir.base.memo import Memo
+from agentweir.base.text_cache import TextCache
 from agentweir.events.calls.links import addresses_in, carries_data, host_of, is_url
 from agentweir.events.calls.model import Argument, Call, Destination
 from agentweir.events.calls.names import classes_of_words, singular, words_of
@@ -38,7 +38,7 @@ _A_HOST = re.compile(r"[\w-]++(?:\.[\w-]++)++(?:[:/?]|$)")
 _LONGEST_KEY = 100
 
 # A call that is taken apart can be many times the size of its text.
-_resent: Memo[Call] = Memo(RESENT_CHARACTERS // 4)
+_resent: TextCache[Call] = TextCache(RESENT_CHARACTERS // 4)
 
 
 def call_of(event: Event) -> Call | None:
@@ -64,7 +64,7 @@ def _makes_a_call(event: Event) -> bool:
     return event.type == "tool_call"
 
 
-def telling_annotation(name: str, annotations: Mapping[str, Any]) -> str:
+def informative_annotation(name: str, annotations: Mapping[str, Any]) -> str:
     """The MCP annotation of a listed tool that says more than its name does, if there is one."""
     classes = classes_of_words(words_of(name))
     if annotations.get(READ_ONLY) is True:

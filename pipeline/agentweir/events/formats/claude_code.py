@@ -9,7 +9,7 @@ from agentweir.events.context import Context, LogFormat, Object
 from agentweir.events.continuity import RESULT_FILE
 from agentweir.events.identity import event_identity
 from agentweir.events.json_values import as_object, as_text, first_text, lower_case, prose_in
-from agentweir.events.model import Event, Teller
+from agentweir.events.model import Event, LogSource
 from agentweir.events.sweep import with_unread
 
 _BOOKKEEPING = {"file-history-snapshot", "summary", "attribution-snapshot"}
@@ -92,7 +92,7 @@ def _settings(request: Object, path: str) -> list[Event]:
     events = blocks.read_tools(request.get("tools"), f"{path}/tools")
     for key in filter(request.get, ("system", "systemPrompt", "cliPrefix")):
         events += blocks.read_blocks(request[key], f"{path}/{key}", "system")
-    return parts.stamped(events, anchor="settings", teller=Teller("claude code", path))
+    return parts.stamped(events, anchor="settings", log_source=LogSource("claude code", path))
 
 
 def _progress(line: Object, data: Object) -> list[Event]:
@@ -112,15 +112,15 @@ def _progress(line: Object, data: Object) -> list[Event]:
 
 def _tie_to_other_copies(result: Event, context: Context) -> None:
     """Makes a command's progress, its result and the file with all of it one event."""
-    told, scope = context.memories.happenings, context.conversation
-    if known := told.get(scope, f"result {result.call_id}"):
+    seen, scope = context.memories.duplicates, context.conversation
+    if known := seen.get(scope, f"result {result.call_id}"):
         identity, _, time = known.partition(" ")
         result.same_as, result.time = bytes.fromhex(identity), result.time or time
     saved = _SAVED_TO.search(result.content, 0, _NOTICE_LENGTH)
     name = saved[1] if saved else result.call_id if result.is_fragment and not known else ""
     if name and (result.id or result.anchor):
         time = as_text(result.time)[:64]
-        told.put(scope, f"result {name}", f"{event_identity(result, '').hex()} {time}")
+        seen.put(scope, f"result {name}", f"{event_identity(result, '').hex()} {time}")
         context.memories.names.put(scope, f"call {name}", result.tool_name)
 
 

@@ -16,12 +16,12 @@ from agentweir.events.json_values import (
     first_value,
     items_of,
 )
-from agentweir.events.model import Event, Teller
+from agentweir.events.model import Event, LogSource
 
 _LINES = {"session_meta", "response_item", "event_msg", "turn_context", "compacted", "world_state"}
 _BOOKKEEPING = ("_metadata", "_record", "_state", "_context")
 _KEYS = {"timestamp", "ordinal", "type", "payload"}
-_FOR_THE_MODEL = Teller("codex", "model")
+_FOR_THE_MODEL = LogSource("codex", "model")
 _INSTRUCTIONS = ("instructions", "base_instructions", "developer_instructions")
 _SAID = {
     "user_message": ("user", "message"),
@@ -49,13 +49,13 @@ def _read(record: Object, context: Context) -> list[Event]:
     conversation.follow_session(context, "codex", codex_session(record))
     kind, payload = record.get("type"), as_object(record.get("payload"))
     if kind == "response_item":
-        events = parts.stamped(_item(payload, "/payload"), teller=_FOR_THE_MODEL)
+        events = parts.stamped(_item(payload, "/payload"), log_source=_FOR_THE_MODEL)
     elif kind == "event_msg":
         events = _shown(payload)
     elif kind == "compacted":
         listed = items_of(payload.get("replacement_history"), "/payload/replacement_history")
         events = [event for path, item in listed for event in _item(item, path)]
-        parts.stamped(events, teller=_FOR_THE_MODEL, is_history=True)
+        parts.stamped(events, log_source=_FOR_THE_MODEL, is_history=True)
         events += parts.said("assistant", first_text(payload, "message"), "/payload/message")
     else:
         events = parts.stamped(_settings(payload), anchor="settings" if context.session_id else "")
@@ -97,7 +97,9 @@ def _shown(payload: Object) -> list[Event]:
         failed = is_error or any_failure(failure_flag(item), failure_flag(body))
         events += parts.tool_result(blocks.texts_of(body), path, "", call_id, failed)
         parts.stamped(events, server=first_text(call, "server"))
-    return parts.stamped(events, teller=Teller("codex", f"{first_text(payload, 'type')} {kind}"))
+    return parts.stamped(
+        events, log_source=LogSource("codex", f"{first_text(payload, 'type')} {kind}")
+    )
 
 
 def _settings(payload: Object) -> list[Event]:

@@ -9,7 +9,7 @@ from agentweir.events.context import Context, LogFormat, Object
 from agentweir.events.continuity import gemini_session
 from agentweir.events.failures import failure_flag
 from agentweir.events.json_values import as_object, as_text, first_text, items_of
-from agentweir.events.model import Event, Teller
+from agentweir.events.model import Event, LogSource
 
 _ROLES = {"user": "user", "gemini": "assistant", "model": "assistant"}
 _NOTICES = {"info", "error", "warning"}
@@ -48,9 +48,11 @@ def _message(value: Any, path: str) -> list[Event]:
     events = parts.reasoning(texts, f"{path}/thoughts")
     for key in filter(message.get, ("content", "parts")):
         events += blocks.read_blocks(message[key], f"{path}/{key}", role)
-    parts.stamped(events, teller=Teller("gemini", "message"))
+    parts.stamped(events, log_source=LogSource("gemini", "message"))
     for where, call in items_of(message.get("toolCalls"), f"{path}/toolCalls"):
-        events += parts.stamped(_call(as_object(call), where), teller=Teller("gemini", "call"))
+        events += parts.stamped(
+            _call(as_object(call), where), log_source=LogSource("gemini", "call")
+        )
     # A message is written again, under the same id, each time that one of its calls moves on.
     for event in events:
         event.anchor = f"call {event.call_id}" if event.call_id else first_text(message, "id")

@@ -6,7 +6,7 @@ from agentweir.events import blocks, parts
 from agentweir.events.context import Context, LogFormat, Object
 from agentweir.events.failures import failure_flag
 from agentweir.events.json_values import as_object, as_text, embedded, first_text, items_of
-from agentweir.events.model import Event, Teller
+from agentweir.events.model import Event, LogSource
 
 _TEXTS = {
     **dict.fromkeys(("prompt", "custom_instructions"), "user"),
@@ -47,7 +47,7 @@ def _read(record: Object, context: Context) -> list[Event]:
     # Later hooks repeat earlier ones. With the call's id that is the same event in any case.
     if session:
         repeated = [event for event in events if not (event.id or event.is_silent)]
-        parts.stamped(repeated, teller=Teller("hooks", hook))
+        parts.stamped(repeated, log_source=LogSource("hooks", hook))
     return parts.stamped(
         events,
         session_id=session,

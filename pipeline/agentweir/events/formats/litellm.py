@@ -78,17 +78,17 @@ def _is_session(trace: str, events: list[Event], record: Object, context: Contex
     asked = [event.anchor for event in events if event.anchor and "/messages" in event.path]
     if not trace or not asked:
         return False
-    told, own = context.memories.happenings, Conversation(context.stream, trace)
-    if told.get(own, "is a session"):
+    seen, own = context.memories.duplicates, Conversation(context.stream, trace)
+    if seen.get(own, "is a session"):
         return True
     if record.get("status") == "failure":
         return False
     stream, turn = Conversation(context.stream, ""), f"turn {len(asked)} {asked[-1]}"
-    first = told.get(stream, turn)
+    first = seen.get(stream, turn)
     if not first:
-        told.put(stream, turn, trace)
+        seen.put(stream, turn, trace)
     elif not trace.endswith(first):
-        told.put(own, "is a session", "yes")
+        seen.put(own, "is a session", "yes")
         return True
     return False
 

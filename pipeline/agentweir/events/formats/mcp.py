@@ -6,7 +6,7 @@ import json
 from typing import Any
 
 from agentweir.events import blocks, parts
-from agentweir.events.calls.reading import telling_annotation
+from agentweir.events.calls.reading import informative_annotation
 from agentweir.events.context import Context, LogFormat, Object
 from agentweir.events.failures import truth_of
 from agentweir.events.json_values import as_object, as_text, child_path, first_text, items_of
@@ -112,7 +112,7 @@ def _describe_tools(result: Object, events: list[Event], context: Context) -> No
 def _remember_annotations(result: Object, context: Context) -> None:
     for _, listed in items_of(result.get("tools")):
         if name := first_text(tool := as_object(listed), "name"):
-            annotation = telling_annotation(name, as_object(tool.get("annotations")))
+            annotation = informative_annotation(name, as_object(tool.get("annotations")))
             context.memories.servers.put(context.conversation, _tool_key(name, context), annotation)
 
 

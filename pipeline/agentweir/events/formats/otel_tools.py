@@ -13,17 +13,17 @@ from agentweir.events.formats import otel_keys as keys
 from agentweir.events.formats.otel_attributes import is_from_strands
 from agentweir.events.formats.span import TraceSpan, label_of
 from agentweir.events.json_values import as_object, as_text, embedded, first_text, json_within
-from agentweir.events.model import Event, Teller
+from agentweir.events.model import Event, LogSource
 
 _SIGNS_OF_A_TOOL = frozenset({*keys.TOOL_NAME, *keys.ARGUMENTS, *keys.RESULT, keys.RESOURCE})
-_LONGEST_TELLER = 100
+_LONGEST_ENTRY = 100
 
 
 class ToolSpan(NamedTuple):
     name: str
     call_id: str
     server: str
-    teller: Teller
+    log_source: LogSource
 
 
 class _Value(NamedTuple):
@@ -50,8 +50,10 @@ def tool_of(span: TraceSpan) -> ToolSpan | None:
     if not name and span.kind in keys.TOOL_KINDS and "openinference.span.kind" not in attributes:
         name = first_text(attributes, "traceloop.entity.name") or span.name
     server = label_of(attributes, keys.SERVER) or label_of(details, keys.SERVER)
-    entry = f"tool {span.side} {span.name[:_LONGEST_TELLER].replace(name[:_LONGEST_TELLER], '')}"
-    return ToolSpan(name, label_of(span.labels(), keys.CALL_ID), server, Teller(span.source, entry))
+    entry = f"tool {span.side} {span.name[:_LONGEST_ENTRY].replace(name[:_LONGEST_ENTRY], '')}"
+    return ToolSpan(
+        name, label_of(span.labels(), keys.CALL_ID), server, LogSource(span.source, entry)
+    )
 
 
 def read_tool(span: TraceSpan, tool: ToolSpan) -> list[Event]:
@@ -77,9 +79,9 @@ def read_tool(span: TraceSpan, tool: ToolSpan) -> list[Event]:
     about = [first_text(span.attributes, key) for key in keys.DESCRIPTION]
     if any(about):
         events += parts.description(tool.name, about, span.pointer("tool.description"))
-    parts.stamped(events, server=tool.server, teller=tool.teller)
+    parts.stamped(events, server=tool.server, log_source=tool.log_source)
     if events and failed and not any(event.failed for event in events):
-        # With a teller, it would lend its identity to the message that a model is given later.
+        # With a log source, it would lend its identity to the message that a model is given later.
         silent = parts.silent_failure(path, tool.name, call_id)
         events += parts.stamped(silent, server=tool.server, anchor=call_id or span.span_id)
     return events
@@ -92,7 +94,9 @@ def read_error(span: TraceSpan) -> list[Event]:
     )
     anchor = f"error {span.trace_id}" if span.trace_id else ""
     return (
-        parts.stamped(events, anchor=anchor, teller=Teller(span.source, "error")) if events else []
+        parts.stamped(events, anchor=anchor, log_source=LogSource(span.source, "error"))
+        if events
+        else []
     )
 
 

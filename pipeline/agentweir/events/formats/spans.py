@@ -10,13 +10,13 @@ from agentweir.base.times import parse_time
 from agentweir.events import conversation, parts
 from agentweir.events.attributes import abridged
 from agentweir.events.context import Context, Object
+from agentweir.events.duplicates import MESSAGES
 from agentweir.events.formats import otel_attributes, otel_tools
 from agentweir.events.formats import otel_keys as keys
 from agentweir.events.formats.span import TraceSpan, label_of
 from agentweir.events.formats.trace_labels import TraceLabels, keep_as_session, labels_of_each
-from agentweir.events.happenings import MESSAGES
 from agentweir.events.json_values import first_text
-from agentweir.events.model import LONGEST_ID, Event, Teller
+from agentweir.events.model import LONGEST_ID, Event, LogSource
 from agentweir.events.sweep import Sweep
 
 SHARING_IN_FULL = 8
@@ -34,12 +34,12 @@ def read_spans(
     """
     spans = sorted(spans, key=_ending)
     labels = [*map(_with_stand_ins, spans, labels_of_each(spans, context))]
-    told = [_read(span, own, context) for span, own in zip(spans, labels, strict=True)]
-    sweep = Sweep([event for events in told for event in events])
+    read = [_read(span, own, context) for span, own in zip(spans, labels, strict=True)]
+    sweep = Sweep([event for events in read for event in events])
     result: list[Event] = []
-    for span, own, events in zip(spans, labels, told, strict=True):
+    for span, own, events in zip(spans, labels, read, strict=True):
         events += parts.stamped(
-            sweep.unread(span.rest, span.path), teller=Teller(span.source, "rest")
+            sweep.unread(span.rest, span.path), log_source=LogSource(span.source, "rest")
         )
         if events and own.session == span.trace_id != "":
             keep_as_session(span.trace_id, context)
@@ -92,11 +92,11 @@ def _anchored(events: list[Event], span: TraceSpan, context: Context) -> list[Ev
         conversation.anchor_by_repetition(unanchored)
     else:
         conversation.anchor_by_history(unanchored, [], has_session=False)
-    teller = Teller(span.source, MESSAGES)
+    log_source = LogSource(span.source, MESSAGES)
     for event in unanchored:
-        event.anchor = f"{teller.source} {event.anchor}"
+        event.anchor = f"{log_source.producer} {event.anchor}"
         if context.session_id and not (event.id or event.is_silent):
-            event.teller = event.teller or teller
+            event.log_source = event.log_source or log_source
     return events
 
 

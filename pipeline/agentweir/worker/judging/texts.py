@@ -10,7 +10,7 @@ from agentweir.alerts.identity import record_digest
 from agentweir.detect.candidates.model import Candidate
 from agentweir.detect.candidates.stretches import followed
 from agentweir.kafka import history
-from agentweir.review.scanner_builder import build_reader
+from agentweir.scanning.builder import build_reader
 from agentweir.settings import Settings
 
 log = logging.getLogger(__name__)

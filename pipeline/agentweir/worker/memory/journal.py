@@ -98,7 +98,7 @@ class MemoryJournal:
     def _kept(self) -> dict[str, Memory]:
         """By the kind that their notes are stored under."""
         kept = self._reader.memories
-        return {"names": kept.names, "servers": kept.servers, "happenings": kept.happenings}
+        return {"names": kept.names, "servers": kept.servers, "happenings": kept.duplicates}
 
     def _restore(self, notes: list[Note]) -> None:
         for kind, memory in self._kept().items():

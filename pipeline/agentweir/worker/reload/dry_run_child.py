@@ -14,7 +14,8 @@ from pathlib import Path
 from agentweir.base.errors import AgentweirError
 from agentweir.events.reader import RecordReader
 from agentweir.repository.fetch import FetchError
-from agentweir.review.scanner_builder import build_scanner
+from agentweir.review.gate import deployment_problems
+from agentweir.scanning.builder import build_scanner
 from agentweir.settings import Settings
 from agentweir.store.deployments import DeploymentOutcome
 
@@ -22,7 +23,7 @@ from agentweir.store.deployments import DeploymentOutcome
 def verdict(settings: Settings, copy: Path) -> tuple[DeploymentOutcome, str]:
     try:
         # The worker has its reader already, and a log mapping is not the rules' fault.
-        build_scanner(settings, copy=copy, reader=RecordReader(), for_deployment=True)
+        build_scanner(settings, copy=copy, reader=RecordReader(), gate=deployment_problems)
     except FetchError as error:
         return DeploymentOutcome.FAILED, str(error)
     except AgentweirError as error:

@@ -10,7 +10,7 @@ from agentweir.base.paths import shipped
 from agentweir.repository import fetch
 from agentweir.repository.fetch import Tree
 from agentweir.repository.git_remote import remote_at
-from agentweir.review.scanner_builder import git_access
+from agentweir.scanning.builder import git_access
 from agentweir.settings import Settings
 from agentweir.worker.reload.folder_origin import FolderOrigin
 

@@ -15,7 +15,7 @@ from agentweir.base.threads import in_daemon_thread
 from agentweir.detect.scanner import Scanner
 from agentweir.events.reader import RecordReader
 from agentweir.repository.fetch import FetchError, Tree, UnfitFilesError, without_credentials
-from agentweir.review.scanner_builder import build_scanner
+from agentweir.scanning.builder import build_scanner
 from agentweir.settings import Settings
 from agentweir.store.deployments import DeploymentOutcome, NotDeployedError
 from agentweir.worker.reload.deployment_log import DeploymentLog

@@ -14,6 +14,7 @@ from faust.app import BootStrategy
 from faust.tables import TableManager
 from faust.types import TP, ConsumerT, EventT, StreamT
 
+from agentweir.detect.across_events.updater import TableChanges, TableUpdater
 from agentweir.detect.result import StateResult
 from agentweir.kafka.clients import StreamError
 from agentweir.settings import Settings
@@ -23,7 +24,6 @@ from agentweir.worker.state.consumer import Ownership, StateConsumer
 from agentweir.worker.state.facts import read_facts
 from agentweir.worker.state.table import GroupTable
 from agentweir.worker.state.topics import changelog_topic, facts_topic, faust_group
-from agentweir.worker.state.updater import TableChanges, TableUpdater
 
 _TICK_SECONDS = 1
 _TICKS_BETWEEN_EXPIRIES = 60
@@ -133,7 +133,9 @@ class StateApp(faust.App):
                 await self.reader.acknowledge(ownership, {m.tp: m.offset + 1 for m in messages})
 
     async def _evict(self, ownership: Ownership) -> bool:
-        return await self._save(ownership, self._updater.evict(self.table.store.shards))
+        update = TableChanges()
+        self._updater.evict(update, self.table.store.shards)
+        return await self._save(ownership, update)
 
     async def _save(self, ownership: Ownership, update: TableChanges) -> bool:
         """Delivers the alerts and then writes the state. False if a rebalance came between.
@@ -173,7 +175,9 @@ class StateApp(faust.App):
                 async with asyncio.timeout(_CATCH_UP_SECONDS):
                     await self._changelog.catch_up(shards)
             if not ownership.is_ending:
-                await self._save(ownership, self._updater.repair(shards))
+                update = TableChanges()
+                update.entries.update({number: one.repairs() for number, one in shards.items()})
+                await self._save(ownership, update)
 
     async def _on_time(self, ownership: Ownership, *, expire: bool) -> None:
         now, shards = time.time(), self.table.store.shards

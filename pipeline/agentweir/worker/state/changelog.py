@@ -8,14 +8,15 @@ from functools import partial
 
 from aiokafka import TopicPartition
 
+from agentweir.detect.across_events.shard import Entries, Entry
 from agentweir.kafka.publisher import KafkaMessage, Publisher
 from agentweir.kafka.ranges import RangeReader
 from agentweir.kafka.records import Message
 from agentweir.settings import Settings
-from agentweir.worker.state.shard import Entries, Entry, Shard
+from agentweir.worker.state.shard import LoggedShard
 from agentweir.worker.state.topics import changelog_topic
 
-# In a header, since a deletion has no value, and since earlier releases pass over headers.
+# In a header, since a deletion has no value.
 _ABOUT_NAME = "about"
 _ABOUT = struct.Struct("<qdII")
 """The entry's version, when its group began, and its two owners."""
@@ -40,7 +41,7 @@ class Changelog:
         await self._publisher.stop()
 
     async def write(
-        self, partition: int, shard: Shard, entries: Entries, is_owner: Callable[[], bool]
+        self, partition: int, shard: LoggedShard, entries: Entries, is_owner: Callable[[], bool]
     ) -> None:
         """Writes to Kafka and then to the shard, so a successor finds all that the shard held."""
 
@@ -55,7 +56,7 @@ class Changelog:
         for part in _parts(entries):
             await self._publisher.through_outages(partial(send, part))
 
-    async def catch_up(self, shards: Mapping[int, Shard]) -> None:
+    async def catch_up(self, shards: Mapping[int, LoggedShard]) -> None:
         """Reads into the shards what others have written since. No write may be under way."""
         ends = await self._reader.ends([TopicPartition(self._topic, number) for number in shards])
         for partition, end in ends.items():
@@ -65,7 +66,7 @@ class Changelog:
             shard.offset = max(shard.offset, end - 1)
 
 
-def restore(shard: Shard, records: Iterable[Message]) -> None:
+def restore(shard: LoggedShard, records: Iterable[Message]) -> None:
     for record in records:
         entry = Entry(record.value or b"")
         for name, about in record.headers:

@@ -15,14 +15,14 @@ from concurrent.futures import Future
 
 from agentweir.detect.across_events.engine import StateEngine
 from agentweir.detect.across_events.model import Fact
+from agentweir.detect.across_events.updater import TableUpdater
 from agentweir.detect.result import StateResult
 from agentweir.kafka.clients import StreamError
 from agentweir.kafka.publisher import Publisher
 from agentweir.settings import Settings
 from agentweir.worker.state.app import OnResult, StateApp
 from agentweir.worker.state.facts import as_messages
-from agentweir.worker.state.topics import ensure_state_topics, facts_topic
-from agentweir.worker.state.updater import TableUpdater
+from agentweir.worker.state.topics import LARGEST_MESSAGE_BYTES, ensure_state_topics, facts_topic
 
 _FINISH_SECONDS = 0.5
 
@@ -38,7 +38,12 @@ class StateTables:
         self._settings = settings
         self._report = report
         self._loop = asyncio.get_running_loop()
-        self._updater = TableUpdater(engine, settings.trace_grace_seconds, settings.state_groups)
+        self._updater = TableUpdater(
+            engine,
+            settings.trace_grace_seconds,
+            settings.state_groups,
+            largest_state_bytes=LARGEST_MESSAGE_BYTES,
+        )
         self._publisher = Publisher(settings, facts_topic(settings))
         self._partitions = 0
         self._is_needed, self._can_send = asyncio.Event(), asyncio.Event()

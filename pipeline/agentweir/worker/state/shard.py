@@ -1,101 +1,19 @@
-"""One partition's share of the table, and the bytes that a group's state is kept as."""
+"""A shard that is kept in step with its partition of the changelog."""
 
 from __future__ import annotations
 
-import struct
-from collections import OrderedDict
-from typing import NamedTuple
-
-import orjson
-
-from agentweir.detect.across_events.eviction import Owners
-from agentweir.detect.across_events.model import FORMAT, GroupState
+from agentweir.detect.across_events.model import FORMAT
+from agentweir.detect.across_events.shard import HEADER, Entries, Entry, Shard
 from agentweir.kafka.clients import StreamError
 
-# The times stand before the JSON, so that the timer and eviction need not parse it.
-HEADER = struct.Struct("<Bddd")
-"""The format, and when the state was last touched, expires, and is due (0 for never)."""
 
-_COST_OF_A_GROUP = 250
-_VERSIONS_AN_OFFSET = 1 << 20
-
-
-class Entry(NamedTuple):
-    """A group's state, as the table and its changelog hold it."""
-
-    value: bytes
-    """Empty deletes the group."""
-    version: int = 0
-    """Grows with the facts that the state reflects. 0 is from a release that wrote none."""
-    began: float = 0
-    owners: Owners = (0, 0)
-
-    def changed_to(self, value: bytes, facts_offset: int = 0) -> Entry:
-        """The entry that follows this one, after the facts before that offset or by a timer.
-
-        Every worker reads the same facts in the same order. So the offset says whose entry knows
-        more, whichever of them is written last.
-        """
-        version = max(self.version + 1, facts_offset * _VERSIONS_AN_OFFSET)
-        return Entry(value, version, self.began, self.owners)
-
-    def deleted(self) -> Entry:
-        return self.changed_to(b"")
-
-
-Entries = dict[str, Entry]
-"""By group."""
-
-
-def pack(state: GroupState, now: float) -> bytes:
-    """A group's state as the bytes that the table keeps.
-
-    Takes ``expires`` out of the state, since it moves even when nothing else does.
-    """
-    header = HEADER.pack(FORMAT, now, state.pop("expires"), state.get("due", 0))
-    return header + orjson.dumps(state, default=list)
-
-
-def unpack(value: bytes) -> GroupState:
-    state: GroupState = orjson.loads(value[HEADER.size :])
-    state["expires"] = expiry_of(value)
-    return state
-
-
-def touch_of(value: bytes) -> float:
-    return float(HEADER.unpack_from(value)[1])
-
-
-def expiry_of(value: bytes) -> float:
-    return float(HEADER.unpack_from(value)[2])
-
-
-def cost_of(value: bytes) -> int:
-    return len(value) + _COST_OF_A_GROUP
-
-
-class Shard:
+class LoggedShard(Shard):
     def __init__(self) -> None:
-        self.groups: OrderedDict[str, Entry] = OrderedDict()
-        """The longest idle first."""
-        self.due: dict[str, float] = {}
-        self.bytes = 0
+        super().__init__()
         self.offset = -1
         """It reflects every changelog entry up to this one."""
         self.overwritten: set[str] = set()
         """Groups whose last changelog entry is stale. Compaction would keep only that one."""
-
-    def put(self, group: str, entry: Entry) -> None:
-        if (old := self.groups.pop(group, None)) is not None:
-            self.bytes -= cost_of(old.value)
-            self.due.pop(group, None)
-        if value := entry.value:
-            if len(value) < HEADER.size or not 1 <= value[0] <= FORMAT:
-                raise StreamError("the changelog holds state that this agentweir cannot read")
-            self.groups[group] = entry
-            self.bytes += cost_of(value)
-            if due := HEADER.unpack_from(value)[3]:
-                self.due[group] = due
 
     def restore(self, offset: int, group: str, entry: Entry) -> None:
         """Takes an entry from the changelog, unless it is older than the state that it would end.
@@ -104,6 +22,8 @@ class Shard:
         """
         if offset <= self.offset:
             return
+        if entry.value and (len(entry.value) < HEADER.size or not 1 <= entry.value[0] <= FORMAT):
+            raise StreamError("the changelog holds state that this agentweir cannot read")
         self.offset = offset
         held = self.groups.get(group)
         if held and 0 < entry.version < held.version:
@@ -114,15 +34,12 @@ class Shard:
 
     def note_written(self, entries: Entries, last_offset: int) -> None:
         """Takes entries that this worker has appended to the changelog."""
-        for group, entry in entries.items():
-            self.put(group, entry)
+        self.update(entries)
         self.overwritten.difference_update(entries)
         # After a gap lie another writer's entries, which have yet to be read.
         if last_offset - len(entries) == self.offset:
             self.offset = last_offset
 
-    def touch(self, group: str, now: float) -> None:
-        entry = self.groups[group]
-        version, _, expires, due = HEADER.unpack_from(entry.value)
-        value = HEADER.pack(version, now, expires, due) + entry.value[HEADER.size :]
-        self.put(group, entry._replace(value=value))
+    def repairs(self) -> Entries:
+        """The states whose last entry in the changelog is stale, to be written again."""
+        return {group: self.groups[group] for group in self.overwritten}

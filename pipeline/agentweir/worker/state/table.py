@@ -10,8 +10,9 @@ import faust
 from faust.stores import memory
 from faust.types import TP, StoreT
 
+from agentweir.detect.across_events.shard import Entry
 from agentweir.worker.state import FAUST_LOG
-from agentweir.worker.state.shard import Entry, Shard
+from agentweir.worker.state.shard import LoggedShard
 
 
 class ShardedStore(memory.Store[str, Entry]):
@@ -24,10 +25,10 @@ class ShardedStore(memory.Store[str, Entry]):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self.shards: dict[int, Shard] = {}
+        self.shards: dict[int, LoggedShard] = {}
 
     def own(self, partitions: Collection[int]) -> None:
-        self.shards = {number: self.shards.get(number) or Shard() for number in partitions}
+        self.shards = {number: self.shards.get(number) or LoggedShard() for number in partitions}
         self.data = ChainMap(*(shard.groups for shard in self.shards.values()))
 
     def apply_changelog_batch(self, *_: Any, **__: Any) -> None:

@@ -8,10 +8,10 @@ from prometheus_client import CollectorRegistry, Counter, Gauge, ProcessCollecto
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
+from agentweir.counts.tally import Tally
 from agentweir.detect.faults import CANDIDATES, ENRICHMENT, EVENT_ROWS, EXCEPTIONS, READ, SUSPICION
 from agentweir.detect.methods import method_names
 from agentweir.detect.suspicion import BY_THE_MODEL
-from agentweir.detect.tally import Tally
 from agentweir.events.model import Outcome
 from agentweir.events.reader import UNKNOWN
 from agentweir.notify.service import RouteCounts

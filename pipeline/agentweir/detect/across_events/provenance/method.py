@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from agentweir.base.memo import Memo
+from agentweir.base.text_cache import TextCache
 from agentweir.detect.across_events.method import Observation, RuleContext, StatefulMethod
 from agentweir.detect.across_events.model import Fact, GroupState, StepResult, Trigger
 from agentweir.detect.across_events.provenance import observations
@@ -30,7 +30,7 @@ class ProvenanceMethod(StatefulMethod[Provenance]):
 
     def __init__(self, rule: Rule, section: Provenance, context: RuleContext) -> None:
         super().__init__(rule, section, context)
-        self._resent: Memo[object] = Memo(RESENT_CHARACTERS)
+        self._resent: TextCache[object] = TextCache(RESENT_CHARACTERS)
 
     @property
     def lifetime_seconds(self) -> float:

@@ -1,4 +1,4 @@
-"""Remembers the results of slow work on texts, in bounded memory."""
+"""Caches the results of slow work on texts, in bounded memory."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ _COST_OF_AN_ENTRY = 300
 _SHARE_OF_THE_LARGEST = 16
 
 
-class Memo(Generic[Value]):
+class TextCache(Generic[Value]):
     """Holds texts of about ``characters`` in all. When it is full, it starts anew."""
 
     def __init__(self, characters: int) -> None:
@@ -20,7 +20,7 @@ class Memo(Generic[Value]):
         self.longest = characters // _SHARE_OF_THE_LARGEST
         """A text of this length or more is not kept."""
         self._room = self._capacity = characters
-        _memos.add(self)
+        _caches.add(self)
 
     def of(self, key: Hashable, length: int, make: Callable[[], Value]) -> Value:
         """The value that ``make`` gave for this key, whose texts have this length."""
@@ -44,9 +44,9 @@ class Memo(Generic[Value]):
         self._room = self._capacity
 
 
-_memos: WeakSet[Memo[Any]] = WeakSet()
+_caches: WeakSet[TextCache[Any]] = WeakSet()
 
 
-def clear_memos() -> None:
-    for memo in list(_memos):
-        memo.clear()
+def clear_text_caches() -> None:
+    for cache in list(_caches):
+        cache.clear()

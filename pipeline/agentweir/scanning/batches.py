@@ -25,7 +25,7 @@ def scan_all(
     """
     jobs = jobs or usable_cores()
     if jobs > 1:
-        from agentweir.detect.pool import scan_in_pool  # Slow to import.
+        from agentweir.scanning.pool import scan_in_pool  # Slow to import.
 
         yield from scan_in_pool(scanner, batches(records, _POOL_BATCH_BYTES), jobs)
         return

@@ -1,4 +1,4 @@
-"""A call or a result that a log tells of several times is one event."""
+"""A call or a result that a log reports several times is one event."""
 
 import json
 
@@ -82,7 +82,7 @@ def test_a_redelivered_batch_keeps_its_ids_even_on_another_worker(new_scan):
     assert first == again == elsewhere
 
 
-def test_a_harmless_first_telling_does_not_hide_a_second(scan):
+def test_a_harmless_first_report_does_not_hide_a_second(scan):
     call, _, resent = turn(labels=SESSION)
     cut = {"gen_ai.tool.call.id": CALL_ID, "gen_ai.tool.call.result": "a re"} | SESSION
     assert alerts(scan, [batch(call, entry(2, cut), resent)]) == ONCE_EACH

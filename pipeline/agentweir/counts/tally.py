@@ -7,8 +7,8 @@ from typing import get_args
 
 from agentweir.alerts.model import Status
 from agentweir.base.text import count
+from agentweir.counts.guessed_keys import GuessedKeyCounts
 from agentweir.detect.candidates.model import JudgeCounts
-from agentweir.detect.guessed_keys import GuessedKeyCounts
 from agentweir.detect.result import ScanResult, StateResult
 from agentweir.events.model import Outcome, Record
 

@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from typing import NamedTuple
 
 from agentweir.alerts.model import EventText, Evidence
 from agentweir.detect.enrichment import LONGEST_LABEL
-from agentweir.detect.event_text import TextKeeper
 from agentweir.detect.hits import Hit
 from agentweir.detect.origin import RecordOrigin
 from agentweir.detect.repeats import RecentKeys
@@ -16,37 +14,10 @@ from agentweir.events.calls.reading import call_of
 from agentweir.events.failures import has_failed
 from agentweir.events.identity import event_identity
 from agentweir.events.model import Event
-
-WHOLE, ALERTED, FAILED = 1 << 24, 1 << 25, 1 << 26
-"""The bits of a row's ``detail``. Those below count the text of a fragment that is growing."""
+from agentweir.events.row import ALERTED, FAILED, WHOLE, EventRow
+from agentweir.store.event_text import TextKeeper
 
 _REMEMBERED_EVENTS = 100_000
-
-
-class EventRow(NamedTuple):
-    """One sighting of an event. All fields but the last are columns of ``stored_events``."""
-
-    timestamp: datetime
-    session_id: str
-    agent_id: str
-    user_id: str
-    event_id: str
-    event_type: str
-    tool_name: str
-    server: str
-    trace_id: str
-    call_id: str
-    text_path: str
-    destinations: Sequence[str]
-    failed: bool
-    text: str
-    source: str
-    record_digest: str
-    place: int
-    identity: int
-    detail: int
-    may_recur: bool
-    """Whether another sighting could have another time or session."""
 
 
 class EventRowMaker:

@@ -1,17 +1,20 @@
-"""Works out what facts, time and the bounds change in the table. It changes no state itself."""
+"""Works out what facts, time and the bounds change in the shards, for workers and for ``scan``.
+
+The caller applies the changes, since a worker must first write them to its changelog.
+"""
 
 from __future__ import annotations
 
 import heapq
+import sys
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from agentweir.detect.across_events.engine import StateEngine
+from agentweir.detect.across_events.engine import GRACE_SECONDS, StateEngine
 from agentweir.detect.across_events.eviction import HeldGroup, choose_evictions
-from agentweir.detect.across_events.model import Fact
-from agentweir.detect.result import StateResult
-from agentweir.worker.state.shard import (
+from agentweir.detect.across_events.model import Fact, GroupState
+from agentweir.detect.across_events.shard import (
     HEADER,
     Entries,
     Entry,
@@ -22,12 +25,15 @@ from agentweir.worker.state.shard import (
     touch_of,
     unpack,
 )
-from agentweir.worker.state.topics import LARGEST_MESSAGE_BYTES
+from agentweir.detect.result import StateResult
 
 BUDGET_BYTES = 128 << 20
 
 # An unchanged state is written again once this share of its lifetime has passed.
 _RENEWAL = 0.1
+
+OpenGroups = dict[str, tuple[GroupState, Entry]]
+"""The states that facts have moved on, still unpacked, each with the entry that it came from."""
 
 
 @dataclass(slots=True, repr=False)
@@ -40,9 +46,10 @@ class TableChanges:
 @dataclass(slots=True)
 class TableUpdater:
     engine: StateEngine
-    grace: float
-    most_groups: int
+    grace: float = GRACE_SECONDS
+    most_groups: int = sys.maxsize
     most_bytes: int = BUDGET_BYTES
+    largest_state_bytes: int = sys.maxsize
 
     def absorb(
         self,
@@ -57,20 +64,49 @@ class TableUpdater:
         by_group: defaultdict[str, list[Fact]] = defaultdict(list)
         for fact in facts:
             by_group[fact.group].append(fact)
-        for group, its_facts in by_group.items():
-            old = shard.groups.get(group)
-            state = unpack(old.value) if old else None
-            state = self.engine.advance(group, state, its_facts, now, update.found, self.grace)
-            if state is None:
-                continue
+        opened: OpenGroups = {}
+        for its_facts in by_group.values():
+            self.advance(opened, shard, its_facts, now, update.found)
+        self.close(update, partition, shard, opened, now, next_offset)
+
+    def advance(
+        self,
+        opened: OpenGroups,
+        shard: Shard,
+        facts: Sequence[Fact],
+        now: float,
+        found: StateResult,
+    ) -> None:
+        """Applies the facts of one group, whose state then stays open for more."""
+        group, state = facts[0].group, None
+        if group in opened:
+            state, old = opened.pop(group)
+        elif group in shard.groups:
+            old = shard.groups[group]
+            state = unpack(old.value)
+        else:
+            old = Entry(b"", began=now, owners=self.engine.owners_of(facts[0]))
+        if state := self.engine.advance(group, state, facts, now, found, self.grace):
+            opened[group] = state, old
+
+    def close(
+        self,
+        update: TableChanges,
+        partition: int,
+        shard: Shard,
+        opened: OpenGroups,
+        now: float,
+        next_offset: int = 0,
+    ) -> None:
+        """Packs the open states into entries."""
+        for group, (state, old) in opened.items():
             new = pack(state, now)
-            if len(new) > LARGEST_MESSAGE_BYTES:
+            if len(new) > self.largest_state_bytes:
                 new = b""
                 update.found.losses["evicted_group"] += 1
-            elif old and _says_the_same(old.value, new, now):
+            elif _says_the_same(old.value, new, now):
                 shard.touch(group, now)
                 continue
-            old = old or Entry(b"", began=now, owners=self.engine.owners_of(its_facts[0]))
             update.entries[partition][group] = old.changed_to(new, next_offset)
 
     def settle(self, update: TableChanges, partition: int, shard: Shard, until: float) -> None:
@@ -86,12 +122,11 @@ class TableUpdater:
             if expiry_of(entry.value) <= until:
                 update.entries[partition][group] = entry.deleted()
 
-    def evict(self, shards: Mapping[int, Shard]) -> TableChanges:
-        update = TableChanges()
+    def evict(self, update: TableChanges, shards: Mapping[int, Shard]) -> None:
         groups = sum(len(shard.groups) for shard in shards.values())
         size = sum(shard.bytes for shard in shards.values())
         if groups <= self.most_groups and size <= self.most_bytes:
-            return update
+            return
         held = [held for _, held in heapq.merge(*map(_idlest_first, shards.values()))]
         chosen = choose_evictions(held, self.most_groups, self.most_bytes)
         for partition, shard in shards.items():
@@ -102,15 +137,6 @@ class TableUpdater:
                     self.engine.settle(group, unpack(entry.value), update.found)
                 update.entries[partition][group] = entry.deleted()
                 update.found.losses["evicted_group"] += 1
-        return update
-
-    def repair(self, shards: Mapping[int, Shard]) -> TableChanges:
-        """The states whose last entry in the changelog is stale, to be written again."""
-        update = TableChanges()
-        for partition, shard in shards.items():
-            for group in shard.overwritten:
-                update.entries[partition][group] = shard.groups[group]
-        return update
 
 
 def _says_the_same(old: bytes, new: bytes, now: float) -> bool:

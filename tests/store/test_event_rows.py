@@ -5,11 +5,11 @@ import json
 
 import pytest
 
-from agentweir.detect import event_rows
-from agentweir.detect.event_text import LONGEST_EXCERPT, LONGEST_TEXT, MOST_PASSAGES
 from agentweir.detect.scanner import Scanner
 from agentweir.events.model import Record
 from agentweir.repository.loader import load_rules
+from agentweir.store import event_rows
+from agentweir.store.event_text import LONGEST_EXCERPT, LONGEST_TEXT, MOST_PASSAGES
 from samples import condition, rule, write_rules
 
 KEY = "sk-" + "A1b2" * 8
@@ -37,9 +37,10 @@ def rules(tmp_path_factory):
 
 @pytest.fixture
 def rows(rules):
-    def scan(*values, event_text="excerpts", **options):
+    def scan(*values, event_text="excerpts", evidence="redacted"):
         records = [Record(json.dumps(v).encode(), f"log:{n}", "log") for n, v in enumerate(values)]
-        results = Scanner(rules, event_text=event_text, **options).scan_batch(records)
+        make_row = event_text and event_rows.EventRowMaker(event_text, evidence).row
+        results = Scanner(rules, evidence=evidence, make_row=make_row).scan_batch(records)
         assert [result.faults for result in results if result.faults] == []
         return [row for result in results for row in result.event_rows]
 
@@ -146,6 +147,7 @@ def test_the_rows_of_a_crowded_record_share_their_long_labels(rows):
 
 def test_a_fault_in_making_a_row_costs_no_alert(rules, monkeypatch):
     monkeypatch.setattr(event_rows, "has_failed", lambda event: 1 / 0)
-    result = Scanner(rules, event_text="all").scan(Record(json.dumps(STORY[2]).encode(), "log:1"))
+    scanner = Scanner(rules, make_row=event_rows.EventRowMaker("all", "redacted").row)
+    result = scanner.scan(Record(json.dumps(STORY[2]).encode(), "log:1"))
     assert (result.outcome, len(result.hits)) == ("broken", 1)
     assert [fault.stage for fault in result.faults] == ["event_rows"]

@@ -7,17 +7,16 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from agentweir.base.errors import InvalidFilesError
+from agentweir.base.errors import InvalidFilesError, Problem
 from agentweir.base.progress import Progress, silent
 from agentweir.base.secret_files import SecretError, read_secret
 from agentweir.detect.candidates.finder import with_judge
-from agentweir.detect.scanner import Scanner
+from agentweir.detect.scanner import MakeRow, Scanner
 from agentweir.events.reader import RecordReader
 from agentweir.judge.choice import judge_policy
 from agentweir.repository.fetch import FetchError, is_git_url, server_of_clone
 from agentweir.repository.git_remote import GitAccess
 from agentweir.repository.loader import load_rules, refuse_local_sources
-from agentweir.review.gate import deployment_problems
 from agentweir.rules.model import RuleSet
 from agentweir.settings import Settings
 
@@ -29,7 +28,7 @@ def build_scanner(
     copy: Path | None = None,
     commit: str = "",
     reader: RecordReader | None = None,
-    for_deployment: bool = False,
+    gate: Callable[[RuleSet, Progress], list[Problem]] | None = None,
     for_store: bool = False,
     for_judge: bool = False,
     warn: Callable[[str], object] = lambda warning: None,
@@ -37,17 +36,16 @@ def build_scanner(
     """Loads, checks and compiles the rules that the settings name.
 
     ``copy`` is a folder to read in their place, holding ``commit``. ``reader`` lets a new scanner
-    go on with what an earlier one has read. ``for_deployment`` adds what a worker demands: that
-    the repository's own rules can run and pass their tests. Commands run such rules all the same,
-    so that one can find out what is wrong with them. ``for_store`` makes the rows of events too,
-    and ``for_judge`` the candidates for the judge that the settings name.
+    go on with what an earlier one has read. ``gate`` finds what keeps rules from being deployed.
+    Commands pass none, so that one can find out what is wrong with such rules. ``for_store`` makes
+    the rows of events too, and ``for_judge`` the candidates for the judge that the settings name.
     """
     reader, access = reader or build_reader(settings), git_access(settings)
-    if for_deployment and copy:
+    if gate and copy:
         refuse_local_sources(copy, access)
     policy = judge_policy(settings)
     rules = with_judge(load_rules(copy or settings.rules_location, progress, access), policy)
-    if for_deployment and (problems := deployment_problems(rules, progress)):
+    if gate and (problems := gate(rules, progress)):
         raise InvalidFilesError(problems)
     for warning in (*map(str, rules.warnings), *_rules_that_cannot_run(rules)):
         warn(warning)
@@ -58,9 +56,15 @@ def build_scanner(
         reader=reader,
         evidence=settings.evidence,
         max_alerts=settings.max_record_alerts,
-        event_text=settings.event_text if for_store and settings.store_events else None,
+        make_row=_row_maker(settings) if for_store and settings.store_events else None,
         judge=policy if for_judge else None,
     )
+
+
+def _row_maker(settings: Settings) -> MakeRow:
+    from agentweir.store.event_rows import EventRowMaker  # The store is slow to import.
+
+    return EventRowMaker(settings.event_text, settings.evidence).row
 
 
 def build_reader(settings: Settings) -> RecordReader:

@@ -1,0 +1,1 @@
+"""Counts what became of records, for summaries, metrics and the traffic table."""

@@ -1,0 +1,36 @@
+"""What is kept of one event, as a row."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+WHOLE, ALERTED, FAILED = 1 << 24, 1 << 25, 1 << 26
+"""The bits of a row's ``detail``. Those below count the text of a fragment that is growing."""
+
+
+class EventRow(NamedTuple):
+    """One sighting of an event. All fields but the last are columns of ``stored_events``."""
+
+    timestamp: datetime
+    session_id: str
+    agent_id: str
+    user_id: str
+    event_id: str
+    event_type: str
+    tool_name: str
+    server: str
+    trace_id: str
+    call_id: str
+    text_path: str
+    destinations: Sequence[str]
+    failed: bool
+    text: str
+    source: str
+    record_digest: str
+    place: int
+    identity: int
+    detail: int
+    may_recur: bool
+    """Whether another sighting could have another time or session."""
