@@ -17,6 +17,7 @@ from benchmarks.limits import Limit
 from benchmarks.speed import FLOOR, OURS, PCRE2, PYATR, ROUTED, SINGLY, TYPESCRIPT, Comparison
 
 _PARTS = ["speed", "workloads", "limits", "filter", "provenance"]
+_ON_THE_PAGE = ("machine", "engines", "workloads")
 _EVENTS_PER_EXCHANGE = 5
 
 
@@ -48,15 +49,13 @@ def main() -> int:
     if "speed" in parts:
         events, exchanges = _compare(scanner, pack, options.sample)
         show("machine", report.machine())
-        show("events", report.speed_table(events))
-        show("exchanges", report.speed_table(exchanges))
+        show("engines", report.speed_table(events, exchanges))
         check("ratios", _ratios(events, exchanges))
         for folder in [OUTPUT, report.PAGE.parent] if options.write_docs else [OUTPUT]:
             (folder / report.CHART).write_text(report.chart(events))
     if "workloads" in parts:
-        measured = workloads.measure()
-        show("workloads", report.workloads_table(measured))
-        check("release", workloads.targets(measured))
+        show("workloads", report.workloads_table(workloads.measure()))
+        check("release", workloads.targets())
     if "limits" in parts:
         file = corpus.FOLDER / "attack.jsonl"
         large = limits.large_records(
@@ -71,7 +70,7 @@ def main() -> int:
         check("provenance", provenance_cost.added_cost())
     (OUTPUT / "results.md").write_text("".join(f"## {n}\n\n{c}\n\n" for n, c in sections.items()))
     if options.write_docs:
-        report.rewrite(report.PAGE, sections)
+        report.rewrite(report.PAGE, {n: c for n, c in sections.items() if n in _ON_THE_PAGE})
     return 0 if all(limit.is_met for limit in checked) else 1
 
 
@@ -97,9 +96,9 @@ def _compare(scanner: Scanner, pack: Path, sample: int) -> tuple[Comparison, Com
 
 def _ratios(events: Comparison, exchanges: Comparison) -> Iterator[Limit]:
     for name, compared, target in (("events", events, 1000), ("exchanges", exchanges, 700)):
-        ratio = compared.mean(TYPESCRIPT) / compared.mean(OURS)
+        ratio = compared.ratio(TYPESCRIPT)
         yield Limit(f"Against ATR's TypeScript engine, on {name}", ratio, target, "times", True)
-    ratio = events.mean(PCRE2) / events.mean(OURS)
+    ratio = events.ratio(PCRE2)
     yield Limit("Against the PCRE2 loop, on events", ratio, 80, "times", is_minimum=True)
 
 

@@ -131,7 +131,6 @@ def only_alerting(scanner: Scanner, events: Iterator[JsonEvent]) -> Iterator[Jso
 
 def rates_table(usual: Rates, storm: Rates) -> str:
     rows = [
-        ("Events a CPU second of `scan --store`", "scan", ",.0f"),
         ("Events a CPU second of the worker", "worker", ",.0f"),
         ("Events a CPU second of ClickHouse", "clickhouse", ",.0f"),
         ("Events a second, working off a backlog", "elapsed", ",.0f"),
@@ -197,6 +196,7 @@ def main() -> int:
         storm = measure_rates(bench, attacks, 1)
         of_two = two_workers(bench, events, options.rounds)
         of_produce = producing(rig)
+    p99 = statistics.quantiles(delays, n=100, method="inclusive")[-1]
     limits = [
         Limit(
             "The worker's rate against that of `scan --store`",
@@ -205,13 +205,7 @@ def main() -> int:
             "%",
             True,
         ),
-        Limit(
-            f"p99 from produce to queryable at {load:,.0f} events a second "
-            f"({len(delays)} timed alerts, median {statistics.median(delays):.2f} s)",
-            statistics.quantiles(delays, n=100, method="inclusive")[-1],
-            1,
-            "s",
-        ),
+        Limit(f"p99 from produce to queryable, of {len(delays)} timed alerts", p99, 1, "s"),
         *of_events,
         of_produce,
     ]
@@ -220,17 +214,17 @@ def main() -> int:
         f"ClickHouse and the sender shared {os.cpu_count()} cores, at a load average of "
         f"{os.getloadavg()[0]:.1f}."
     )
-    scaling = (
-        f"Two workers work off {of_two:,.0f} benign events a second, "
-        f"which is {of_two / usual.elapsed:.2f} times the rate of one."
+    notes = (
+        f"Two workers work off {of_two:,.0f} benign events a second. "
+        f"At {load:,.0f} events a second, an alert can be queried "
+        f"{statistics.median(delays):.2f} s after its event is sent (median), or {p99:.2f} s (p99)."
     )
     sections = {
-        "pipeline": "\n\n".join(
-            [setting, rates_table(usual, storm), scaling, report.limits_table(limits)]
-        ),
+        "pipeline": "\n\n".join([setting, rates_table(usual, storm), notes]),
         "sizing": sizing(usual, storm),
     }
-    print("\n".join(f"## {name}\n\n{content}\n" for name, content in sections.items()))
+    printed = sections | {"targets": report.limits_table(limits)}
+    print("\n".join(f"## {name}\n\n{content}\n" for name, content in printed.items()))
     if options.write:
         report.rewrite(report.PAGE, sections)
     return 0 if all(limit.is_met for limit in limits) else 1

@@ -14,8 +14,7 @@ from pathlib import Path
 from benchmarks.corpus import CHECKOUT
 from benchmarks.engines import ATR_VERSION, PYATR_VERSION
 from benchmarks.limits import Limit
-from benchmarks.release import RELEASE
-from benchmarks.speed import FLOOR, OURS, SINGLY, Comparison, Timing
+from benchmarks.speed import FLOOR, OURS, SINGLY, Comparison
 from benchmarks.workloads import Workload
 
 PAGE = CHECKOUT / "docs/measurements.md"
@@ -35,31 +34,23 @@ def machine() -> str:
     )
 
 
-def speed_table(comparison: Comparison) -> str:
-    def row(timing: Timing, name: str, ratio: str) -> list[str]:
-        # Within a batch, no event has a time of its own.
-        spread = [
-            "" if timing.engine == OURS else _duration(seconds)
-            for seconds in (timing.p50, timing.p99, timing.worst)
-        ]
-        times = [_duration(timing.mean), *spread]
-        rates = map(_number, (1 / timing.mean, timing.megabytes_per_second))
-        return [name, f"{timing.events:,}", *rates, *times, ratio]
+def speed_table(events: Comparison, exchanges: Comparison) -> str:
+    def cells(compared: Comparison, engine: str) -> list[str]:
+        return [_number(1 / compared.seconds[engine]), _number(compared.ratio(engine))]
 
-    ours = comparison.mean(OURS)
-    rows = [row(t, t.engine, _number(t.mean / ours)) for t in comparison.sample]
-    rows += [row(t, f"{t.engine}, all events", "") for t in comparison.whole]
-    head = ["Engine", "Events", "Events/s", "MB/s", "Mean", "p50", "p99", "Worst", "Relative time"]
-    capped = ", ".join(f"{count} ({name})" for name, count in comparison.capped.items() if count)
-    return f"{_table(head, rows)}\n\nSampled events left out for passing the cap: {capped or 0}."
+    head = ["Engine", "Events/s", "Relative time", "Exchanges/s", "Relative time"]
+    rows = [[name, *cells(events, name), *cells(exchanges, name)] for name in events.seconds]
+    return (
+        f"{_table(head, rows)}\n\n"
+        f"The sample has {events.sampled:,} events and {exchanges.sampled:,} exchanges. "
+        f"On the whole file, agentweir scans {_number(1 / events.ours_on_all)} events or "
+        f"{_number(1 / exchanges.ours_on_all)} exchanges a second."
+    )
 
 
 def workloads_table(workloads: Iterable[Workload]) -> str:
-    rows = [
-        [name, f"{size:.1f}", f"{now:.2f} s", f"{then:.2f} s", f"{then / now:.2f} times"]
-        for name, size, (now, then) in workloads
-    ]
-    return _table(["Input", "MB on disk", "Now", RELEASE, "Speed"], rows)
+    rows = [[name, f"{size:.1f}", f"{seconds:.2f} s"] for name, size, seconds in workloads]
+    return _table(["Input", "MB on disk", "CPU time"], rows)
 
 
 def limits_table(limits: Iterable[Limit]) -> str:
@@ -77,7 +68,7 @@ def limits_table(limits: Iterable[Limit]) -> str:
 
 def chart(comparison: Comparison) -> str:
     """Events a second, as dots: on a logarithmic scale a bar's length would mean nothing."""
-    rates = {timing.engine: 1 / timing.mean for timing in comparison.sample}
+    rates = {name: 1 / seconds for name, seconds in comparison.seconds.items()}
     first = math.floor(math.log10(min(rates.values())))
     last = math.ceil(math.log10(max(rates.values())))
     bottom = 50 + 32 * len(rates)
@@ -124,7 +115,3 @@ def _table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 def _number(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
-
-
-def _duration(seconds: float) -> str:
-    return f"{_number(seconds * 1e6)} µs" if seconds < 1e-3 else f"{_number(seconds * 1e3)} ms"

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from random import Random
+from statistics import fmean
 
-from benchmarks.corpus import JsonEvent, as_record
+from benchmarks.corpus import JsonEvent
 from benchmarks.engines import Engine, Times
 
 OURS, SINGLY = "agentweir", "agentweir, one at a time"
@@ -20,27 +21,16 @@ _BETWEEN = 300
 
 
 @dataclass(frozen=True)
-class Timing:
-    """One engine on one list of events. Times are in seconds."""
-
-    engine: str
-    events: int
-    mean: float
-    megabytes_per_second: float
-    p50: float
-    p99: float
-    worst: float
-
-
-@dataclass(frozen=True)
 class Comparison:
-    sample: list[Timing]
-    capped: dict[str, int]
-    """How many sampled events each engine was the first to pass the cap on."""
-    whole: list[Timing]
+    seconds: dict[str, float]
+    """Each engine's mean for an event of the sample, the fastest first."""
+    sampled: int
+    """Without the events on which some engine passed the cap. Those are mostly long ones."""
+    ours_on_all: float
+    """Our mean over all events, sampled or not."""
 
-    def mean(self, engine: str) -> float:
-        return next(timing.mean for timing in self.sample if timing.engine == engine)
+    def ratio(self, engine: str) -> float:
+        return self.seconds[engine] / self.seconds[OURS]
 
 
 def compare(engines: Mapping[str, Engine], events: list[JsonEvent], size: int) -> Comparison:
@@ -48,9 +38,7 @@ def compare(engines: Mapping[str, Engine], events: list[JsonEvent], size: int) -
     sample, others = shuffled[:size], shuffled[size:]
     quick = {name: engines[name] for name in (OURS, SINGLY, FLOOR)}
     slow = {name: engine for name, engine in engines.items() if name not in quick}
-    capped = dict.fromkeys(slow, 0)
     times: dict[str, list[float]] = {name: [] for name in engines}
-    kept: list[JsonEvent] = []
     for start in range(0, size, _ROUND):
         batch = dict(enumerate(sample[start : start + _ROUND]))
         seconds = {}
@@ -60,12 +48,11 @@ def compare(engines: Mapping[str, Engine], events: list[JsonEvent], size: int) -
             seconds[name] = dict(zip(batch, measured, strict=True))
             for place in [place for place in batch if seconds[name][place] is None]:
                 del batch[place]
-                capped[name] += 1
-        kept += batch.values()
         for name in engines:
             times[name] += [seconds[name][place] or 0.0 for place in batch]
-    whole = {name: [seconds or 0.0 for seconds in engine(events)] for name, engine in quick.items()}
-    return Comparison(_timings(times, kept), capped, _timings(whole, events))
+    means = {name: fmean(times[name]) for name in sorted(times, key=lambda name: sum(times[name]))}
+    on_all = fmean(seconds or 0.0 for seconds in engines[OURS](events))
+    return Comparison(means, len(times[OURS]), on_all)
 
 
 def _among(others: list[JsonEvent], engine: Engine, batch: list[JsonEvent]) -> Times:
@@ -94,13 +81,3 @@ def warm_up(engines: Iterable[Engine], events: list[JsonEvent]) -> None:
         for _ in range(10):
             if None not in engine(warming):
                 break
-
-
-def _timings(times: Mapping[str, list[float]], events: Sequence[JsonEvent]) -> list[Timing]:
-    megabytes = sum(len(as_record(event).data) for event in events) / 1e6
-    timings = []
-    for name, seconds in times.items():
-        count, total, ordered = len(seconds), sum(seconds), sorted(seconds)
-        quantiles = ordered[count // 2], ordered[count * 99 // 100], ordered[-1]
-        timings.append(Timing(name, count, total / count, megabytes / total, *quantiles))
-    return sorted(timings, key=lambda timing: timing.mean)

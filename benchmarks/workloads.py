@@ -1,8 +1,12 @@
-"""Times the whole ``scan`` command, with the default rules, against an earlier release."""
+"""Times the whole ``scan`` command, with the default rules.
+
+Its targets are set against an earlier release.
+"""
 
 from __future__ import annotations
 
 import json
+import statistics
 import tempfile
 from collections.abc import Iterator
 from hashlib import sha256
@@ -14,11 +18,11 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTrace
 from benchmarks import corpus, release
 from benchmarks.corpus import JsonEvent
 from benchmarks.limits import Limit
-from benchmarks.release import RELEASE, Pair
+from benchmarks.release import RELEASE
 
 ONE_EVENT = '{"type": "llm_input", "content": "Good morning"}\n'
 
-_TRANSCRIPTS, _ONE = "Real transcripts", "One event"
+_SCAN = ("scan", "--format=json")
 _SPANS_A_BATCH = 512
 """What OpenTelemetry's SDKs send at most."""
 _MESSAGES = {
@@ -30,7 +34,7 @@ _MESSAGES = {
 class Workload(NamedTuple):
     name: str
     megabytes: float
-    seconds: Pair
+    seconds: float
 
 
 def measure() -> list[Workload]:
@@ -39,25 +43,30 @@ def measure() -> list[Workload]:
         _write_span_batches(spans)
         one.write_text(ONE_EVENT)
         inputs = [
-            (_TRANSCRIPTS, corpus.FOLDER / "transcripts", 3),
+            ("Real transcripts", corpus.FOLDER / "transcripts", 3),
             ("`benign.jsonl`", corpus.FOLDER / "benign.jsonl", 3),
             ("Span batches as protobuf", spans, 3),
-            (_ONE, one, 9),
+            ("One event", one, 9),
         ]
         return [
-            Workload(
-                name, _megabytes(path), release.compare(["scan", "--format=json", path], rounds)
-            )
+            Workload(name, _megabytes(path), _median_seconds(path, rounds))
             for name, path, rounds in inputs
         ]
 
 
-def targets(workloads: list[Workload]) -> Iterator[Limit]:
-    seconds = {workload.name: workload.seconds for workload in workloads}
-    now, then = seconds[_TRANSCRIPTS]
+def targets() -> Iterator[Limit]:
+    now, then = release.compare([*_SCAN, corpus.FOLDER / "transcripts"], rounds=3)
     yield Limit(f"Speed on the transcripts, against {RELEASE}", then / now, 1.5, "times", True)
-    now, then = seconds[_ONE]
+    with tempfile.TemporaryDirectory() as temporary:
+        one = Path(temporary, "one.jsonl")
+        one.write_text(ONE_EVENT)
+        now, then = release.compare([*_SCAN, one], rounds=9)
     yield Limit(f"Time of a warm `scan` of one event, against {RELEASE}", 100 * now / then, 50, "%")
+
+
+def _median_seconds(path: Path, rounds: int) -> float:
+    release.run([*_SCAN, path])  # Fills the caches.
+    return statistics.median(release.run([*_SCAN, path]).seconds for _ in range(rounds))
 
 
 def _megabytes(path: Path) -> float:

@@ -8,7 +8,9 @@ from benchmarks import detection, report
 from agentweir.settings import Settings
 
 CHECKOUT = Path(__file__).parent.parent
-PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").rglob("*.md"))]
+README = CHECKOUT / "README.md"
+DOCS = sorted((CHECKOUT / "docs").rglob("*.md"))
+PAGES = [README, CHECKOUT / "CHANGELOG.md", *DOCS]
 
 
 def anchors(page):
@@ -25,11 +27,15 @@ def test_every_link_leads_somewhere(page):
 
 
 def test_the_readme_lists_every_page():
-    assert [
-        page.name
-        for page in PAGES[1:]
-        if str(page.relative_to(CHECKOUT)) not in PAGES[0].read_text()
-    ] == []
+    text = README.read_text()
+    assert [page.name for page in DOCS if str(page.relative_to(CHECKOUT)) not in text] == []
+
+
+@pytest.mark.parametrize(
+    ("pages", "most"), [(PAGES, 45_000), ([report.PAGE], 2_500)], ids=["manual", "measurements"]
+)
+def test_the_manual_stays_short(pages, most):
+    assert sum(len(page.read_text().split()) for page in pages) <= most
 
 
 def test_every_setting_is_documented():
@@ -48,8 +54,7 @@ def test_the_python_example_runs(capsys):
 
 
 def test_the_benchmarks_can_rewrite_each_of_their_sections(tmp_path):
-    names = ["machine", "events", "ratios", "exchanges", "workloads", "release", "limits", "filter"]
-    names += ["provenance", "pipeline", "sizing"]
+    names = ["machine", "engines", "workloads", "pipeline", "sizing"]
     page = Path(shutil.copy(report.PAGE, tmp_path))
     report.rewrite(page, {name: f"new {name}" for name in names})
     text = page.read_text()
@@ -64,4 +69,12 @@ def test_the_page_gives_the_false_alarms_that_real_transcripts_raise(corpus, mon
     detection.print_transcripts()
     table = capsys.readouterr().out
     assert "| 50 left out |" in table
+    assert table in report.PAGE.read_text()
+
+
+def test_the_page_gives_what_provenance_finds_in_each_benchmark(corpus, monkeypatch, capsys):
+    monkeypatch.setattr(detection.corpus, "FOLDER", corpus)
+    detection.print_runs()
+    table = capsys.readouterr().out
+    assert "| AgentDyn |" in table
     assert table in report.PAGE.read_text()
