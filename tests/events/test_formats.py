@@ -11,7 +11,7 @@ from agentweir import AgentweirError
 from agentweir.base.times import parse_time
 from agentweir.events.model import Record
 from agentweir.events.reader import RecordReader
-from agentweir.kafka.produce import session_key
+from agentweir.kafka.produce import sessions_of
 
 POISONED = {"content": [TEXT]}
 MOMENT = datetime(2026, 9, 21, 14, 13, 20, tzinfo=UTC)
@@ -99,7 +99,10 @@ def test_the_key_that_produce_gives_changes_no_alert(new_scan):
     for _, _, record in ALL_RECORDS:
         for label in ({"session_id": "k"}, {"sessionId": 0}) if isinstance(record, dict) else ():
             data = json.dumps(record | label).encode()
-            [keyed], [plain] = new_scan()(data, key=session_key(data)).hits, new_scan()(data).hits
+            [keyed], [plain] = (
+                new_scan()(data, key=sessions_of(data)[0]).hits,
+                new_scan()(data).hits,
+            )
             assert (keyed.alert_id, keyed.session_id) == (plain.alert_id, plain.session_id), data
 
 

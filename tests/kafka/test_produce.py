@@ -10,7 +10,7 @@ from aiokafka.client import AIOKafkaClient
 
 from agentweir.events.model import Record
 from agentweir.kafka.clients import StreamError
-from agentweir.kafka.produce import produce, session_key
+from agentweir.kafka.produce import produce, sessions_of
 from agentweir.settings import Settings
 from kafka_support import BROKEN, event, eventually
 
@@ -28,7 +28,7 @@ from kafka_support import BROKEN, event, eventually
     ],
 )
 def test_only_a_session_id_becomes_a_key(data, key):
-    assert session_key(data) == key
+    assert sessions_of(data)[0] == key
 
 
 def test_records_arrive_as_they_are_and_a_session_stays_in_order(

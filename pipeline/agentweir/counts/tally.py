@@ -43,8 +43,7 @@ class Tally:
         self.bytes += len(record.data)
         if result.hits or result.suppressed or result.faults:
             self._add_found(result)
-        if result.reason:
-            self.add_excess(result)
+        self.add_excess(result)
         if result.suspicions:
             self.suspicions.update(result.suspicions)
         if result.guessed_keys:

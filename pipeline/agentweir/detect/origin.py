@@ -10,16 +10,6 @@ from agentweir.events.model import Event, Record
 
 
 class RecordOrigin:
-    __slots__ = (
-        "_data",
-        "_digest",
-        "_last_time",
-        "_shortened",
-        "log_format",
-        "source",
-        "timestamp_ms",
-    )
-
     def __init__(self, record: Record, log_format: str) -> None:
         self.source = record.source
         self.timestamp_ms = record.timestamp_ms

@@ -39,12 +39,10 @@ MakeRow = Callable[[Event, Sequence[Hit], RecordOrigin, int], EventRow | None]
 class _RecordScan(RecordOrigin):
     """A record on its way through the stages."""
 
-    __slots__ = ("cap", "events", "result", "silent_failures")
-
     def __init__(
         self, record: Record, result: ScanResult, events: list[Event], failures: Sequence[Event]
     ) -> None:
-        RecordOrigin.__init__(self, record, result.log_format)
+        super().__init__(record, result.log_format)
         self.result, self.events, self.silent_failures = result, events, failures
         self.cap: AlertCap | None = None
 
@@ -144,20 +142,15 @@ class Scanner:
             result.note_error(faults.READ, error)
             return _RecordScan(record, result, [], ())
         result = ScanResult(outcome, log_format, reason, 0, [], size=len(record.data))
-        if reason:
-            result.is_crowded = outcome is Outcome.BROKEN and bool(events)
-        guessed_keys = []
-        for event in events:
-            result.events += not event.is_span
-            if event.guessed_key:
-                guessed_keys.append(event.guessed_key)
-        result.guessed_keys = guessed_keys
+        result.is_crowded = outcome is Outcome.BROKEN and bool(events)
+        result.events = sum(not event.is_span for event in events)
+        result.guessed_keys = [event.guessed_key for event in events if event.guessed_key]
         return _RecordScan(record, result, events, failures)
 
     def _detect(self, sightings: list[_Sighting]) -> None:
         """Turns the events' hits into alerts, and the events and alerts into rows and facts."""
         events = [event for _, _, event in sightings]
-        for event in events if self.rules.tool_classes else ():
+        for event in events:
             self.rules.class_call(event)
         sorted_hits = [
             self._sort_out(hits, event, scan) if hits else _NO_HITS
@@ -199,8 +192,7 @@ class Scanner:
         hits = scan.cap.admit(hits, event)
         alerts = self._alerts(hits, event, scan, result)
         result.hits += alerts
-        if suspecting:
-            result.suspicions += [hit.rule.id for hit in suspecting]
+        result.suspicions += [hit.rule.id for hit in suspecting]
         triggers = [
             Trigger(alert.alert_id, alert.rule_id, alert.category, _origin(alert, event))
             for alert in alerts
@@ -226,7 +218,7 @@ class Scanner:
     def _add_row(self, event: Event, hits: list[Hit], scan: _RecordScan, place: int) -> None:
         if not self._make_row or event.is_span:
             return
-        alerted = [hit for hit in hits if not (hit.undecided or hit.rule.shadow)] if hits else hits
+        alerted = [hit for hit in hits if not (hit.undecided or hit.rule.shadow)]
         try:
             if row := self._make_row(event, alerted, scan, place):
                 scan.result.event_rows.append(row)

@@ -34,22 +34,6 @@ class Context:
     missing: list[str] = field(default_factory=list)
     """Says which text the record only points to. Every copy of a context shares this list."""
 
-    def copy(self) -> Context:
-        """Several times quicker than ``dataclasses.replace``, and most records need one."""
-        return Context(
-            self.memories,
-            self.read_inner,
-            self.stream,
-            self.session_id,
-            self.agent_id,
-            self.time,
-            self.depth,
-            self.user_id,
-            self.server,
-            self.connection_id,
-            self.missing,
-        )
-
     @property
     def conversation(self) -> Conversation:
         return Conversation(self.stream, self.session_id)

@@ -98,8 +98,6 @@ def as_object(value: Any) -> dict[str, Any]:
 def items_of(value: Any, path: str = "") -> Iterable[tuple[str, Any]]:
     """Each item of a list with its JSON Pointer. A lone value counts as a list of one."""
     if type(value) is list:
-        if len(value) == 1:  # The usual case, for which a generator costs too much.
-            return [(f"{path}/0", value[0])]
         return ((f"{path}/{index}", item) for index, item in enumerate(value))
     return [] if value is None else [(path, value)]
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -43,17 +44,12 @@ UNKNOWN = "unknown"
 _WRAPPER_KEYS = ("log_processed", "log", "message", "request", "response")
 _BATCH_KEYS = ("body", "params", "result")
 """Where the providers' batch files keep a record. Other wrappers use these keys for labels."""
-_RARER_LABELS = frozenset(("user_id", "userId", "server", "connection_id"))
 _MOST_WRAPPERS = 6
 _LONGEST_RECORD_ID = 200
 _SESSION_HEADERS = {"sessionid", "mcpsessionid", "conversationid"}
 _HEADER_DECORATION = re.compile(r"^x-|[-_.]")
 _SCHEMA_REGISTRY_HEADER = 5
 _MCP_TOOL = re.compile(r"mcp__(.{1,100}?)__")
-
-
-# Looking up a member of an enum costs as much as a call.
-_SCANNED, _WITHOUT_TEXT = Outcome.SCANNED, Outcome.WITHOUT_TEXT
 
 
 class Reading(NamedTuple):
@@ -113,11 +109,11 @@ class RecordReader:
             reading = self._read(record, context)
         else:
             reading = self._read_large(record, context)
-        has_log_source, silent = _finish(reading.events)
-        if silent:
+        _tidy_labels(reading.events)
+        if silent := [event for event in reading.events if event.is_silent]:
             events = [event for event in reading.events if not event.is_silent]
             reading = reading._replace(events=events, silent_failures=silent)
-        if not has_log_source:
+        if not any(event.log_source for event in reading.events):
             return reading
         events = duplicates.merge(reading.events, record, self.memories.duplicates)
         is_empty = reading.outcome is Outcome.SCANNED and not _has_text(events)
@@ -152,7 +148,8 @@ class RecordReader:
         if context.missing:
             reason = f"not scanned in full: {context.missing[0]}"
             return Reading(Outcome.UNRECOGNISED, log_format, events, reason)
-        return Reading(_SCANNED if _has_text(events) else _WITHOUT_TEXT, log_format, events)
+        outcome = Outcome.SCANNED if _has_text(events) else Outcome.WITHOUT_TEXT
+        return Reading(outcome, log_format, events)
 
     def _decode(self, data: bytes) -> Any:
         try:
@@ -246,10 +243,7 @@ class RecordReader:
 
 
 def _has_text(events: list[Event]) -> bool:
-    for event in events:  # noqa: SIM110 - a generator would cost more than the loop
-        if not (event.is_span or event.is_bare_name):
-            return True
-    return False
+    return any(not (event.is_span or event.is_bare_name) for event in events)
 
 
 def _read_as(log_format: LogFormat, record: Object, context: Context) -> list[Event]:
@@ -271,16 +265,15 @@ def _within(wrapper: Object, context: Context) -> Context:
 
 def _labelled(record: Object, context: Context) -> Context:
     """Takes the labels that a shipper put beside a record's own keys, where it has no others."""
-    own = context.copy()
+    own = replace(context)
     own.session_id = own.session_id or first_text(record, "session_id", "sessionId")
     own.agent_id = own.agent_id or first_text(record, "agent_id", "agentId")
     own.time = (
         own.time or first_value(record, "timestamp", "@timestamp", "time", "date") or own.time
     )
-    if not _RARER_LABELS.isdisjoint(record):
-        own.user_id = own.user_id or first_text(record, "user_id", "userId")
-        own.server = own.server or first_text(record, "server")
-        own.connection_id = first_text(record, "connection_id") or own.connection_id
+    own.user_id = own.user_id or first_text(record, "user_id", "userId")
+    own.server = own.server or first_text(record, "server")
+    own.connection_id = first_text(record, "connection_id") or own.connection_id
     return own
 
 
@@ -296,9 +289,7 @@ def _of_payload(payload: Object, context: Context) -> Context:
 
 
 def _deeper(context: Context) -> Context:
-    inner = context.copy()
-    inner.depth += 1
-    return inner
+    return replace(context, depth=context.depth + 1)
 
 
 def _completed(events: list[Event], context: Context) -> list[Event]:
@@ -332,22 +323,10 @@ def _of_unknown(value: Object, context: Context) -> Context:
     return own
 
 
-def _finish(events: list[Event]) -> tuple[bool, list[Event]]:
-    """Cuts long ids, and finds servers in tools' names.
-
-    Returns whether any event has a log_source, and the silent failures.
-    """
-    has_log_source, silent = False, []
+def _tidy_labels(events: list[Event]) -> None:
+    """Cuts long ids, and finds servers in tools' names."""
     for event in events:
-        if event.is_silent:
-            silent.append(event)
-        if event.log_source:
-            has_log_source = True
-        if (
-            "__" in event.tool_name
-            and not event.server
-            and (named := _MCP_TOOL.match(event.tool_name))
-        ):
+        if not event.server and (named := _MCP_TOOL.match(event.tool_name)):
             event.server = named[1]
         size = len(event.id) + len(event.session_id) + len(event.agent_id)
         if size + len(event.trace_id) + len(event.span_id) > LONGEST_ID:
@@ -355,7 +334,6 @@ def _finish(events: list[Event]) -> tuple[bool, list[Event]]:
             event.id, event.session_id, event.agent_id, event.trace_id, event.span_id = (
                 text[:LONGEST_ID] for text in ids
             )
-    return has_log_source, silent
 
 
 def _take_from_kafka(record: Record, context: Context) -> None:

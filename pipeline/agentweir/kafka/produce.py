@@ -76,12 +76,7 @@ def produce(
             raise _unsent(producer.unconfirmed, "stopped while waiting for Kafka")
 
 
-def session_key(data: bytes) -> bytes | None:
-    """The record's session id, or None. The worker would take any other key for a session id."""
-    return _sessions(data)[0]
-
-
-def _sessions(data: bytes) -> tuple[bytes | None, bytes]:
+def sessions_of(data: bytes) -> tuple[bytes | None, bytes]:
     """The record's own session, and the one that it opens for the lines after it."""
     try:
         document = as_object(orjson.loads(data))
@@ -91,7 +86,7 @@ def _sessions(data: bytes) -> tuple[bytes | None, bytes]:
 
 
 def session_key_in(document: object) -> bytes | None:
-    """As ``session_key``, for a record that is parsed already."""
+    """The record's session id, or None. The worker would take any other key for a session id."""
     if isinstance(document, dict):
         for name in ("session_id", "sessionId"):
             session = document.get(name)
@@ -177,7 +172,7 @@ class _RecordProducer:
 
     def _key(self, record: Record) -> bytes | None:
         """The record's session, or the one that an earlier line opened for the rest of its file."""
-        own, opened = _sessions(record.data)
+        own, opened = sessions_of(record.data)
         if opened:
             self._opened = {record.stream: opened}
         return own or self._opened.get(record.stream)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import time
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any
 
 from agentweir.detect.across_events.method import Observation, StatefulMethod, digest_of
@@ -13,7 +12,7 @@ from agentweir.detect.enrichment import LONGEST_LABEL, label
 from agentweir.detect.faults import ENRICHMENT, OnFault
 from agentweir.detect.origin import RecordOrigin
 from agentweir.events.identity import event_identity
-from agentweir.events.model import LONGEST_ID, MAIN_FIELD, Event
+from agentweir.events.model import MAIN_FIELD, Event
 
 
 class FactFinder:
@@ -69,18 +68,7 @@ def _facts(
     if max(map(len, origin)) > LONGEST_LABEL or not "".join(origin).isascii():
         origin = EventOrigin(*map(label, origin))
     return [
-        Fact(f"{method.rule.id} {_group_digest(group_by)}", fact_id, when, role, value, origin)
+        Fact(f"{method.rule.id} {digest_of(group_by)}", fact_id, when, role, value, origin)
         for method, (group_by, role, value) in observed
         if moment or not method.needs_event_time
     ]
-
-
-def _group_digest(values: Sequence[Any]) -> str:
-    is_one_id = len(values) == 1 and type(values[0]) is str and len(values[0]) <= LONGEST_ID
-    return _digest_of_id(values[0]) if is_one_id else digest_of(values)
-
-
-# Most groups are sessions, whose events come in runs.
-@lru_cache(maxsize=256)
-def _digest_of_id(value: str) -> str:
-    return digest_of([value])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import ChainMap
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from agentweir.base.times import parse_time
@@ -63,8 +64,7 @@ def _with_stand_ins(span: TraceSpan, labels: TraceLabels) -> TraceLabels:
 
 def _read(span: TraceSpan, labels: TraceLabels, context: Context) -> list[Event]:
     session, time = labels.session or context.session_id, span.start or context.time
-    within = context.copy()
-    within.session_id, within.time = session, time
+    within = replace(context, session_id=session, time=time)
     tool = otel_tools.tool_of(span)
     listing, *copies = otel_attributes.read_conversation(span, within, is_tool=bool(tool))
     events = _anchored(listing, span, within)
