@@ -101,7 +101,7 @@ def test_a_rule_shows_what_tuning_has_made_of_it(site):
         "drill expired on 2020-01-01 why agent red-* within prose",
         "magic never expires why text ^shazam",
         "condition 9@00000000 of T-1 has gone or changed",
-        ", the latest",
+        ", the current one",
     ):
         assert text in page
     assert "GONE" not in page
@@ -119,6 +119,6 @@ def test_a_rule_shows_its_state_today_and_which_rule_set_it_is_from(site):
         assert why in page
     earlier = words(get(url, "/rule", id="QUIET", ruleset=alert["ruleset"]))
     assert "QUIET off high" in earlier
-    assert f"earlier rule set {alert['ruleset'][:12]} , where it was active" in earlier
+    assert f"another rule set, {alert['ruleset'][:12]} , where it was active" in earlier
     assert re.search(r"team.yaml:\d+ there is no rule GONE", words(get(url, "/rules")))
     assert found(url, "/rules", state="OFF") == 1

@@ -159,6 +159,10 @@ def replay(
     topics: TopicsOption = None,
     clickhouse: ClickHouseOption = None,
     rules: RulesOption = None,
+    shipped_rules: Annotated[
+        bool,
+        typer.Option("--shipped-rules", help="Use the shipped rules, whatever the workers run."),
+    ] = False,
 ) -> None:
     """Scan a time range of the topics, or the dead letters, again and store what is new.
 
@@ -176,11 +180,15 @@ def replay(
 
     if not (since or dead_letters):
         raise AgentweirError("give --since, or --dead-letters")
+    if rules and shipped_rules:
+        raise AgentweirError("give --rules or --shipped-rules, and not both")
     start = parse_time_or_age("--since", since or "1970-01-01")
     end = parse_time_or_age("--until", until) if until else None
     if end and end <= start:
         raise AgentweirError("--until must be later than --since")
     settings = load_settings(kafka=kafka, topics=topics, clickhouse=clickhouse, rules=rules)
+    if shipped_rules:
+        settings.rules = None
     problems = 0
 
     def report(source: str, problem: str) -> None:
@@ -196,6 +204,8 @@ def replay(
         records = history.read_range(settings, start, end)
     with Store.open(settings, write=True) as store, open_judge(settings) as judge:
         scanner = open_scanner(settings, for_store=True, for_judge=True)
+        if not (settings.rules or shipped_rules):
+            replaying.require_workers_on(scanner.rules, store)
         replayed = replaying.replay(
             records, scanner, store, report, is_whole=not dead_letters, judge=judge
         )

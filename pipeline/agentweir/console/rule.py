@@ -31,8 +31,8 @@ from agentweir.store.stored_rules import (
     RuleFilter,
     StoredRule,
     current_rules,
+    current_ruleset,
     find_rule,
-    last_loaded,
     stale_tuning,
 )
 
@@ -42,7 +42,7 @@ _ACROSS_EVENTS = ("source_rules", "correlation_logic", "detection")
 
 
 def index(reader: Connection, query: UrlParameters) -> str:
-    """Lists the rules that were loaded last, with the number of their alerts."""
+    """Lists the current rules, with the number of their alerts."""
     try:
         framework, entry = framework_entry(query)
         state = choice(query, "state", _STATES) or ""
@@ -50,7 +50,7 @@ def index(reader: Connection, query: UrlParameters) -> str:
         period = time_range(query)
     except PageError as error:
         raise FormError(render("rules", query, mistake=str(error))) from None
-    latest = last_loaded(reader)
+    latest = current_ruleset(reader)
     return render(
         "rules",
         query,
@@ -64,7 +64,7 @@ def index(reader: Connection, query: UrlParameters) -> str:
 def page(reader: Connection, query: UrlParameters) -> str:
     """Shows one rule: its state today, and its recent hits, conditions, examples and tuning."""
     wanted = required(query, "id").strip()
-    rule, latest = find_rule(reader, wanted, query.get("ruleset", "")), last_loaded(reader)
+    rule, latest = find_rule(reader, wanted, query.get("ruleset", "")), current_ruleset(reader)
     if rule is None or latest is None:
         raise PageError(f"No stored rule set has the rule {wanted}.", "No such rule", 404)
     is_latest = rule.digest == latest.digest

@@ -87,6 +87,12 @@ def latest_of_each_worker(connection: Connection, limit: int) -> list[WorkerStat
     return [WorkerStatus(**row) for row in connection.select(sql)]
 
 
+def last_running(connection: Connection) -> tuple[str, str] | None:
+    """The location and the rule set of the latest attempt that left a worker with rules."""
+    sql = "SELECT location, running FROM deployments WHERE running != '' ORDER BY time DESC LIMIT 1"
+    return next(((row["location"], row["running"]) for row in connection.select(sql)), None)
+
+
 def running_history(connection: Connection) -> list[RunningRules]:
     """What ran after every deployment that left a worker with rules, oldest first."""
     sql = "SELECT time, worker, running FROM deployments WHERE running != '' ORDER BY time"

@@ -17,7 +17,11 @@ from agentweir.store.frameworks import (
 from agentweir.store.time_range import TimeRange
 from agentweir.store.tuning_effects import TuningEffects
 
-_LAST_LOADED = "(SELECT argMax(ruleset, loaded_at) FROM ruleset_members)"
+# The rule set that workers run. Only where none has deployed one is it that of the last scan.
+_CURRENT = """(
+    SELECT argMax(ruleset, (ruleset IN
+        (SELECT argMax(running, time) FROM deployments WHERE running != ''), loaded_at))
+    FROM ruleset_members)"""
 
 
 class StoredCondition(NamedTuple):
@@ -110,11 +114,12 @@ class MappedRule(NamedTuple):
 
 
 def find_rule(connection: Connection, rule_id: str, ruleset: str = "") -> StoredRule | None:
-    """A rule as it was in the given rule set, or else as it was last loaded."""
+    """A rule as it was in the given rule set, or else in the current or the latest that has it."""
     sql = f"""
         SELECT {", ".join(StoredRule._fields)} FROM rules
         WHERE lower(rule_id) = lower({{rule_id:String}}) AND {{ruleset:String}} IN ('', ruleset)
-        ORDER BY rule_id = {{rule_id:String}} DESC, loaded_at DESC LIMIT 1
+        ORDER BY rule_id = {{rule_id:String}} DESC, ruleset = {_CURRENT} DESC, loaded_at DESC
+        LIMIT 1
         """
     for row in connection.select(sql, {"rule_id": rule_id, "ruleset": ruleset}):
         effects = row["tuning_effects"]
@@ -127,9 +132,12 @@ def find_rule(connection: Connection, rule_id: str, ruleset: str = "") -> Stored
     return None
 
 
-def last_loaded(connection: Connection) -> LoadedRuleSet | None:
-    """The rule set that a worker or a scan loaded last."""
-    sql = "SELECT ruleset, digest, loaded_at FROM ruleset_members ORDER BY loaded_at DESC LIMIT 1"
+def current_ruleset(connection: Connection) -> LoadedRuleSet | None:
+    """The rule set that workers run or, in a store without workers, that a scan loaded last."""
+    sql = f"""
+        SELECT ruleset, digest, loaded_at FROM ruleset_members WHERE ruleset = {_CURRENT}
+        ORDER BY loaded_at DESC LIMIT 1
+        """
     return next((LoadedRuleSet(**row) for row in connection.select(sql)), None)
 
 
@@ -145,7 +153,7 @@ def stale_tuning(connection: Connection, digest: str) -> list[Problem]:
 def current_rules(
     connection: Connection, period: TimeRange, wanted: RuleFilter
 ) -> list[ListedRule]:
-    """The rules that were loaded last, those with the most alerts in the period first."""
+    """The current rule set's rules, those with the most alerts in the period first."""
     chosen, parameters = selection(AlertFilter.during(period))
     maps = is_within_entry("one.2")
     searched = "rule_id, title, description, category, arrayStringConcat(mappings.id, ' ')"
@@ -155,7 +163,7 @@ def current_rules(
         FROM rules
         LEFT JOIN (SELECT rule_id, count() AS total FROM {chosen} GROUP BY rule_id) AS counts
             USING (rule_id)
-        WHERE ruleset = {_LAST_LOADED} AND {{state:String}} IN ('', state) AND {has_words(searched)}
+        WHERE ruleset = {_CURRENT} AND {{state:String}} IN ('', state) AND {has_words(searched)}
             AND ({{entry:String}} = ''
                 OR arrayExists(one -> one.1 = {{framework:String}} AND {maps}, mappings))
         ORDER BY total DESC, state, rule_id

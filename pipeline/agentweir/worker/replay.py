@@ -9,6 +9,8 @@ from datetime import datetime
 from functools import partial
 
 from agentweir.alerts.model import Alert
+from agentweir.base.errors import AgentweirError
+from agentweir.base.paths import shipped
 from agentweir.counts.tally import Tally
 from agentweir.detect.candidates.model import Judgement
 from agentweir.detect.run import ScanRun
@@ -16,9 +18,11 @@ from agentweir.detect.scanner import Scanner
 from agentweir.events.model import Outcome, Record
 from agentweir.judge.direct import DirectJudge
 from agentweir.kafka import history
+from agentweir.rules.model import RuleSet
 from agentweir.scanning.batches import scan_all
 from agentweir.settings import Settings
 from agentweir.store import Store
+from agentweir.store.deployments import last_running
 from agentweir.store.run_writer import RunWriter
 from agentweir.worker.sinks import dead_letters
 
@@ -32,6 +36,19 @@ _HITS_PER_INSERT = 5_000
 class Replayed:
     tally: Tally = field(default_factory=Tally)
     new_hits: int = 0
+
+
+def require_workers_on(default_rules: RuleSet, store: Store) -> None:
+    """Raises if the store's workers run other rules than the shipped ones."""
+    location, running = last_running(store.reader()) or ("", default_rules.version)
+    # With another installation or a judge, the shipped rules have another digest.
+    is_shipped = location.endswith((str(shipped("rules")), "/agentweir/shipped/rules"))
+    if running != default_rules.version and not is_shipped:
+        raise AgentweirError(
+            f"the workers of this store run the rules of {location}, and no rules are named. "
+            "Name them with --rules or AGENTWEIR_RULES, or pass --shipped-rules to replay with "
+            "the shipped rules all the same."
+        )
 
 
 def replay(
