@@ -56,10 +56,16 @@ def diff(
     examples: Annotated[int, typer.Option(min=0, help="For each rule and direction.")] = 3,
     max_gained: Annotated[int | None, typer.Option(min=0, help="Exit 1 above this.")] = None,
     max_lost: Annotated[int | None, typer.Option(min=0, help="Exit 1 above this.")] = None,
+    accept: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ID", help="A rule whose loss is meant; * stands for any text."),
+    ] = None,
 ) -> None:
     """Show the alerts gained and lost between two rule sets, on files or on a time range of Kafka.
 
-    It touches neither the workers' offsets nor the store. Exits 2 if a record went unscanned.
+    Exits 1 if a critical alert is lost or lowered, or if a rule can no longer alert that is
+    critical or alerted on these logs. Exits 2 if a record went unscanned. It touches neither the
+    workers' offsets nor the store.
     """
     from agentweir.cli.loading import progress_display, records_from
     from agentweir.cli.review_reports import print_difference
@@ -78,13 +84,14 @@ def diff(
     if not difference.records:
         raise AgentweirError("there were no records to compare the rules on")
     limits = {"gained": max_gained, "lost": max_lost}
-    passed = [
+    failures = [
         f"{count(difference.total(kind), 'alert')} {kind}, over the limit of {limit:,}"
         for kind, limit in limits.items()
         if limit is not None and difference.total(kind) > limit
     ]
-    print_difference(difference, output.value, passed)
-    raise typer.Exit(1 if passed else 2 if difference.unscanned else 0)
+    failures += difference.grave_losses(accept or ())
+    print_difference(difference, output.value, failures)
+    raise typer.Exit(1 if failures else 2 if difference.unscanned else 0)
 
 
 @commands.command()

@@ -18,11 +18,14 @@ _KINDS = ("gained", "lost", "regraded")
 _MOST_MARKDOWN = 60_000
 
 
-def print_difference(difference: Difference, output: str, over_limit: Sequence[str]) -> None:
+def print_difference(difference: Difference, output: str, failures: Sequence[str]) -> None:
     totals = ", ".join(f"{difference.total(kind):,} {kind}" for kind in _KINDS)
     headline = f"Alerts on {count(difference.records, 'record')}: {totals}."
     if difference.unscanned:
         headline += f" {count(len(difference.unscanned), 'record')} went unscanned."
+    notes = []
+    if silenced := [rule.id for rule in difference.silenced]:
+        notes.append(f"{count(len(silenced), 'rule')} can no longer alert: {', '.join(silenced)}")
     rows: list[dict[str, Any]] = [
         {"rule_id": change.rule_id, **{k: change.count(k) for k in _KINDS}, "title": change.title}
         for change in difference.changes()
@@ -43,24 +46,26 @@ def print_difference(difference: Difference, output: str, over_limit: Sequence[s
     if output == "json":
         print_rows([r | {"examples": e} for r, e in zip(rows, examples, strict=True)], Format.json)
     elif output == "markdown":
-        print(_markdown(headline, over_limit, rows, examples))
+        print(_markdown(headline, notes, failures, rows, examples))
     else:
         print_rows(rows, Format.table)
         for row, shown in zip(rows, examples, strict=True):
             for example in shown:
                 print("\n" + visible(f"{example['change']} {row['rule_id']} {example['source']}"))
                 print(visible(f"  {example['field']}: {example['evidence']}"))
-    for line in (*difference.unscanned[:20], headline, *over_limit):
+    for line in (*difference.unscanned[:20], headline, *notes, *failures):
         say(line)
 
 
 def _markdown(
     headline: str,
-    over_limit: Sequence[str],
+    notes: Sequence[str],
+    failures: Sequence[str],
     rows: Sequence[Mapping[str, Any]],
     examples: Sequence[Sequence[Mapping[str, str]]],
 ) -> str:
-    lines = ["### Rules diff", "", headline, *(f"\n**Failed: {line}.**" for line in over_limit)]
+    lines = ["### Rules diff", "", headline, *(f"\n**Failed: {line}.**" for line in failures)]
+    lines += (f"\n{_code(note)}" for note in notes)
     if rows:
         lines += ["", "| Rule | Gained | Lost | Regraded | Title |", "|---|--:|--:|--:|---|"]
     for row in rows:

@@ -26,6 +26,8 @@ jobs:
           key: agentweir-${{ hashFiles('ruleset.lock') }}
       - run: agentweir rules lint --rules .
       - run: agentweir rules test --rules .
+      # This also fails if a critical alert is lost, or if a rule that is critical or alerts on the
+      # samples is switched off. Where that is meant, add --accept ID in the same pull request.
       - name: Compare alerts
         env:
           BASE: ${{ github.event.pull_request.base.sha }}
