@@ -40,7 +40,7 @@ def report_cases(
         for rule in rules
         if rule.cannot_run not in ("", NEEDS_A_JUDGE)
     ]
-    failures += [(result.problem(), True) for result in exceptions if result.failure]
+    failures += [(r.problem(), r.exemption.is_local) for r in exceptions if r.failure]
     if output is Format.json:
         columns = ("id", "kind", "index", "verdict", "detail")
         print_rows([dict(zip(columns, row, strict=True)) for row in rows], output)

@@ -36,16 +36,19 @@ class RuleStateChoice(StrEnum):
 def pull(rules: RulesOption = None) -> None:
     """Fetch the pinned sources into the cache, and check them against the lock."""
     from agentweir.cli.loading import open_scanner, progress_display, rules_folder
-    from agentweir.repository.loader import pull_sources
+    from agentweir.repository.loader import pull_sources, upgrade_notice
     from agentweir.scanning.builder import git_access
     from agentweir.settings import load_settings
 
     settings = load_settings(rules=rules)
+    root = rules_folder(settings)
     with progress_display() as progress:
-        pulled = pull_sources(rules_folder(settings), progress, git_access(settings))
+        pulled = pull_sources(root, progress, git_access(settings))
     for name, source in pulled.items():
         print(f"{name}: {count(len(source.files), 'rule file')} in {source.folder}")
     say(f"{count(len(open_scanner(settings).rules.rules), 'rule')} loaded and compiled.")
+    if notice := upgrade_notice(root):
+        say(notice)
 
 
 @commands.command("list")

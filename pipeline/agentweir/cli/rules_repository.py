@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -13,7 +13,14 @@ from agentweir.base.text import count, visible
 from agentweir.cli.options import Format, FormatOption, RulesOption
 from agentweir.cli.output import print_rows, say
 
+if TYPE_CHECKING:
+    from agentweir.repository.git_remote import GitAccess
+
 commands = typer.Typer()
+
+FolderOption = Annotated[
+    str | None, typer.Option(metavar="FOLDER", help="Default: AGENTWEIR_RULES, or here.")
+]
 
 
 class LintFormat(StrEnum):
@@ -24,7 +31,7 @@ class LintFormat(StrEnum):
 
 @commands.command()
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
-    """Write a rules repository: the shipped rules and tuning, and a pull-request workflow."""
+    """Write a rules repository: locked default rules, samples and a pull-request workflow."""
     from agentweir.repository.scaffold import write_repository
 
     written = write_repository(folder)
@@ -39,6 +46,7 @@ def lint(
 ) -> None:
     """Report every mistake in local rules and tuning, with file and line. Exits 1 on an error."""
     from agentweir.cli.loading import progress_display, rules_folder
+    from agentweir.repository.loader import upgrade_notice
     from agentweir.review.lint import lint as find_problems
     from agentweir.review.sarif import as_sarif
     from agentweir.scanning.builder import git_access
@@ -65,36 +73,73 @@ def lint(
         print_rows([as_sarif(problems)] if output is LintFormat.sarif else rows, Format.json)
     errors = sum(not problem.is_warning for problem in problems)
     say(f"{root}: {count(errors, 'error')}, {count(len(problems) - errors, 'warning')}.")
+    if not errors and (notice := upgrade_notice(root)):
+        say(notice)
     raise typer.Exit(1 if errors else 0)
 
 
 @commands.command()
 def update(
     source: Annotated[
-        str | None, typer.Argument(metavar="[SOURCE]", help="Needed if several are pinned.")
+        str | None,
+        typer.Argument(
+            metavar="[SOURCE]",
+            help="Default: the shipped rules and each npm package. With --to, the one other pin.",
+        ),
     ] = None,
     to: Annotated[
         str | None, typer.Option(metavar="VERSION|REF", help="Default for npm: the latest.")
     ] = None,
-    rules: Annotated[
-        str | None, typer.Option(metavar="FOLDER", help="Default: AGENTWEIR_RULES, or here.")
-    ] = None,
+    rules: FolderOption = None,
     output: FormatOption = Format.table,
 ) -> None:
-    """Move a source's pin, update the lock, and list the rules that changed."""
+    """Move sources to their latest versions, update the lock, and list what changed."""
     from agentweir.cli.loading import progress_display
+    from agentweir.repository.update import update as move_pins
+
+    root, access = _repository(rules)
+    with progress_display() as progress:
+        moved = move_pins(root, source, to, progress, access)
+    print_rows([change._asdict() for change in moved.changes], output)
+    for warning in moved.warnings:
+        say(f"warning: {warning}")
+    for name, (old, new) in moved.versions.items():
+        say(f"{name}: {old} -> {new}" if old != new else f"{name}: still {old}")
+    advice = " `agentweir rules diff` shows the alerts gained and lost." if moved.changes else ""
+    say(f"{count(len(moved.changes), 'change')} listed.{advice}")
+
+
+@commands.command()
+def convert(
+    folder: Annotated[str | None, typer.Argument(metavar="[DIR]", help="As --rules.")] = None,
+    rules: FolderOption = None,
+) -> None:
+    """Replace a repository's copies of the shipped rules by a locked source. The same rules run."""
+    from agentweir.cli.loading import progress_display
+    from agentweir.repository.convert import convert as replace_copies
+
+    root, access = _repository(folder or rules)
+    with progress_display() as progress:
+        done = replace_copies(root, progress, access)
+    if done is None:
+        say(f"{root} refers to the shipped rules already. Nothing was changed.")
+        return
+    say(f"Locked version {done.version} of the shipped rules.")
+    say(f"Deleted {count(len(done.deleted), 'unchanged file')} that it holds.")
+    for path in done.kept:
+        say(f"Kept {path}")
+    for name in done.without:
+        say(f"Left out the shipped {name}, since you had deleted or changed what it says.")
+    say("The same rules run as before. Commit this, and then run `agentweir rules update`.")
+
+
+def _repository(folder: str | None) -> tuple[Path, GitAccess]:
+    """The folder of the rules repository to change, and the credentials for its sources."""
     from agentweir.repository.manifest import MANIFEST
-    from agentweir.repository.update import update as move_pin
     from agentweir.scanning.builder import git_access
     from agentweir.settings import load_settings
 
-    root = Path(load_settings(rules=rules).rules_location or ".").expanduser()
-    access = git_access(load_settings(rules=str(root)))
+    root = Path(load_settings(rules=folder).rules_location or ".").expanduser()
     if not (root / MANIFEST).exists():
         raise AgentweirError(f"name a folder that has a {MANIFEST} with --rules")
-    with progress_display() as progress:
-        moved = move_pin(root, source, to, progress, access)
-    print_rows([change._asdict() for change in moved.rules], output)
-    for problem in moved.stale_tuning:
-        say(f"warning: {problem}")
-    say(f"{moved.old_pin} -> {moved.new_pin}: {count(len(moved.rules), 'rule')} changed.")
+    return root, git_access(load_settings(rules=str(root)))

@@ -12,6 +12,7 @@ from agentweir.base.paths import cache_folder
 from agentweir.doctor.result import CheckResult, failed, ok, warning
 from agentweir.events.reader import RecordReader
 from agentweir.repository.fetch import write_files
+from agentweir.repository.loader import upgrade_notice
 from agentweir.review.gate import deployment_problems
 from agentweir.scanning.builder import build_scanner
 from agentweir.settings import Settings
@@ -57,6 +58,7 @@ def check_rules(settings: Settings) -> Iterator[CheckResult]:
             remedy = "Point --rules or AGENTWEIR_RULES at rules that can run."
             yield failed("rules", as_named(str(error), copy, location), remedy)
             return
+        notice = upgrade_notice(copy)
     rules = scanner.rules
     running = sum(rule.runs for rule in rules.rules)
     stuck = sum(rule.state == "cannot_run" for rule in rules.rules)
@@ -65,6 +67,8 @@ def check_rules(settings: Settings) -> Iterator[CheckResult]:
         yield warning("rules", detail, "`agentweir rules list --state cannot_run` says why.")
     else:
         yield ok("rules", detail)
+    if notice:
+        yield warning("rules", "the installed shipped rules are not the locked ones", notice)
     if scanner.candidates and not scanner.candidates.passage_rules:
-        remedy = "Copy local/AW-2026-00300-judged-order.yaml from a new `agentweir rules init`."
+        remedy = "AW-2026-00300 does. Get it with `agentweir rules convert`, then `rules update`."
         yield warning("rules", "no rule takes suspect passages to the judge", remedy)

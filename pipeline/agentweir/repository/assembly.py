@@ -11,7 +11,8 @@ from agentweir.base.progress import Progress
 from agentweir.base.yaml_files import YamlFile
 from agentweir.repository.manifest import MANIFEST
 from agentweir.repository.rule_files import read_rules
-from agentweir.repository.sources import Contents
+from agentweir.repository.shipped_rules import RULES, TUNING
+from agentweir.repository.sources import Contents, SourceFiles
 from agentweir.rules.model import NEEDS_A_JUDGE, NO_JUDGE, Rule, RuleSet
 from agentweir.rules.tuning import Tuner
 
@@ -21,18 +22,21 @@ _LANES = {"enforce": ("stable",), "alert": ("stable", "test")}
 def assemble(contents: Contents, root: Path, progress: Progress) -> tuple[RuleSet, list[Problem]]:
     """The rules that could be read, and every problem met on the way."""
     problems: list[Problem] = []
-    lane, files, pinned, tuning = contents
+    lane, files, pinned, tuning, shipped, _ = contents
+    rule_files = files | ({shipped: _part(files[shipped], RULES)} if shipped else {})
     rules = [
         replace(rule, switched_off=_why_off(rule, lane), is_local=origin not in pinned)
-        for origin, source in files.items()
+        for origin, source in rule_files.items()
         for rule in read_rules(origin, source, problems, progress)
     ]
+    rules = _with_replacements(rules, shipped)
     problems += _repeated_ids(rules)
     if not rules and all(problem.is_warning for problem in problems):
         raise AgentweirError(f"no rules in {root}: expected {MANIFEST} or ATR rule files (*.yaml)")
     tuner = Tuner(sorted(rules, key=lambda rule: rule.id), problems)
-    for name, data in tuning.files.items():
-        tuner.apply(YamlFile(str(tuning.folder / name), data))
+    for layer in (_part(files[shipped], TUNING), tuning) if shipped else (tuning,):
+        for name, data in layer.files.items():
+            tuner.apply(YamlFile(str(layer.folder / name), data), is_shipped=layer is not tuning)
     digests = [lane, tuning.digest, *((origin, source.digest) for origin, source in files.items())]
     tuned = RuleSet(
         tuple(map(_off_without_judge, tuner.rules.values())),
@@ -42,6 +46,21 @@ def assemble(contents: Contents, root: Path, progress: Progress) -> tuple[RuleSe
         suspicion_threshold=tuner.suspicion_threshold,
     )
     return tuned, problems
+
+
+def _part(source: SourceFiles, prefix: str) -> SourceFiles:
+    return source._replace(files={n: d for n, d in source.files.items() if n.startswith(prefix)})
+
+
+def _with_replacements(rules: list[Rule], shipped: str) -> list[Rule]:
+    """The rules, where a local one takes the place of the shipped rule that has its id."""
+    originals = {rule.id: rule.as_json for rule in rules if rule.origin == shipped}
+    replaced = originals.keys() & {rule.id for rule in rules if rule.is_local}
+    return [
+        replace(rule, replaces=originals[rule.id]) if rule.id in replaced else rule
+        for rule in rules
+        if rule.origin != shipped or rule.id not in replaced
+    ]
 
 
 def _why_off(rule: Rule, lane: str) -> str:

@@ -80,7 +80,7 @@ def from_npm(package: str, version: str) -> Files:
         archives = list(Path(folder).glob("*.tgz"))
         if not archives:
             raise FetchError(f"npm gave no archive for {spec}")
-        files = _unpacked(archives[0].read_bytes(), spec).files
+        files = unpacked(archives[0].read_bytes(), spec).files
     return {path.partition("/")[2]: data for path, data in files.items()}
 
 
@@ -100,7 +100,7 @@ def git_tree(remote: Remote, ref: str) -> Tree:
         Path(folder, "info").mkdir(exist_ok=True)
         Path(folder, "info/attributes").write_text("* -export-ignore -export-subst -filter\n")
         commit = _run(["git", "rev-parse", "FETCH_HEAD^{commit}"], folder, what).decode().strip()
-        return _unpacked(_run(["git", "archive", commit], folder, what), what)._replace(
+        return unpacked(_run(["git", "archive", commit], folder, what), what)._replace(
             commit=commit
         )
 
@@ -182,7 +182,8 @@ def _run(
     return result.stdout
 
 
-def _unpacked(archive: bytes, what: str) -> Tree:
+def unpacked(archive: bytes, what: str) -> Tree:
+    """The YAML in a tar archive. ``what`` names it in errors."""
     files, folders, room = {}, [], MAX_TOTAL_BYTES
     what = without_credentials(what)
     try:

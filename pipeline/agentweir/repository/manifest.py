@@ -13,6 +13,9 @@ from agentweir.base.yaml_files import Strict, YamlFile
 
 MANIFEST = "ruleset.yaml"
 LOCK = "ruleset.lock"
+SHIPPED_SOURCE = "agentweir"
+"""The name that `rules init` and `rules convert` give the source of the shipped rules."""
+_SHIPPED_PIN = "shipped"
 
 
 class _ManifestPart(Strict):
@@ -21,7 +24,10 @@ class _ManifestPart(Strict):
 
 
 class Source(_ManifestPart):
-    """An npm package, a git repository or a folder. With both npm and git, git is the fallback."""
+    """The shipped rules, an npm package, a git repository or a folder.
+
+    With both npm and git, git is the fallback.
+    """
 
     name: str = Field(pattern=r"^[A-Za-z0-9][\w-]*$")
     npm: str | None = Field(
@@ -43,11 +49,21 @@ class Source(_ManifestPart):
         "rules", description="The folder of the package or git repository that holds the rules."
     )
     folder: str | None = Field(None, description="A folder of this rules repository.")
+    shipped: bool = Field(
+        False, description="The rules and tuning that ship with agentweir, at the locked version."
+    )
+    without: list[str] = Field(
+        [], description="Shipped files to leave out, such as tuning/exceptions.yaml."
+    )
 
     @model_validator(mode="after")
     def _is_pinned(self) -> Self:
-        if bool(self.folder) == bool(self.npm or self.git):
-            raise ValueError("give one of npm, git or folder")
+        if self.shipped + bool(self.folder) + bool(self.npm or self.git) != 1:
+            raise ValueError("give one of npm, git or folder, or `shipped: true`")
+        if self.without and not self.shipped:
+            raise ValueError("without is only for the shipped rules")
+        if self.shipped and (self.version or self.ref):
+            raise ValueError(f"the version of the shipped rules is in {LOCK}, and not here")
         if self.npm and not self.version:
             raise ValueError("pin the npm package with a version")
         if self.git and not self.npm and not self.ref:
@@ -56,6 +72,8 @@ class Source(_ManifestPart):
 
     @property
     def pin(self) -> str:
+        if self.shipped:
+            return _SHIPPED_PIN
         return f"{self.npm}@{self.version}" if self.npm else str(self.ref)
 
 
@@ -79,6 +97,8 @@ class Manifest(_ManifestPart):
     def _names_differ(self) -> Self:
         if len({source.name for source in self.sources}) < len(self.sources):
             raise ValueError("two sources have the same name")
+        if sum(source.shipped for source in self.sources) > 1:
+            raise ValueError("two sources are the shipped rules")
         return self
 
 
@@ -86,10 +106,27 @@ class Locked(_ManifestPart):
     pin: str
     digest: str = Field(pattern=r"^sha256:[0-9a-f]{64}$")
 
+    @property
+    def version(self) -> str:
+        return short_digest(self.digest) if self.pin == _SHIPPED_PIN else self.pin
+
 
 class Lock(_ManifestPart):
     format: Literal[1] = 1
     sources: dict[str, Locked] = {}
+
+    def with_shipped(self, digest: str) -> Lock:
+        return Lock(
+            sources={SHIPPED_SOURCE: Locked(pin=_SHIPPED_PIN, digest=digest)} | self.sources
+        )
+
+    def as_file(self) -> bytes:
+        heading = "# Written by agentweir: the digest of each pinned source's rule files.\n"
+        return (heading + yaml.safe_dump(self.model_dump(), sort_keys=False)).encode()
+
+
+def short_digest(digest: str) -> str:
+    return digest.removeprefix("sha256:")[:12]
 
 
 def inside(root: Path, path: Path) -> Path:
@@ -105,9 +142,3 @@ def inside(root: Path, path: Path) -> Path:
 def read_lock(root: Path) -> Lock:
     path = inside(root, root / LOCK)
     return YamlFile.read(path).model(Lock) if path.exists() else Lock()
-
-
-def write_lock(root: Path, lock: Lock) -> None:
-    heading = "# Written by agentweir: the digest of each pinned source's rule files.\n"
-    body = yaml.safe_dump(lock.model_dump(), sort_keys=False)
-    inside(root, root / LOCK).write_text(heading + body, encoding="utf-8")

@@ -60,6 +60,6 @@ def _is_large(contents: Contents) -> bool:
 
 def _key(contents: Contents) -> str:
     """Rules and their problems name their files, so the folders count too."""
-    lane, sources, pinned, tuning = contents
+    lane, sources, pinned, tuning, shipped, _ = contents
     folders = [(name, str(s.folder), s.digest) for name, s in [*sources.items(), ("", tuning)]]
-    return hashlib.sha256(ascii([lane, sorted(pinned), folders]).encode()).hexdigest()[:32]
+    return hashlib.sha256(ascii([lane, sorted(pinned), shipped, folders]).encode()).hexdigest()[:32]

@@ -1,4 +1,4 @@
-"""Writes a new rules repository, which starts as a copy of the shipped one."""
+"""Writes a new rules repository, which refers to the shipped rules and to their pack."""
 
 from __future__ import annotations
 
@@ -7,18 +7,27 @@ from pathlib import Path
 
 from agentweir.base.errors import AgentweirError
 from agentweir.base.paths import shipped
+from agentweir.base.yaml_files import YamlFile
+from agentweir.repository import shipped_rules
+from agentweir.repository.editing import with_shipped_source
 from agentweir.repository.fetch import Files
-from agentweir.repository.folders import list_folder, read_files
-from agentweir.repository.manifest import MANIFEST
+from agentweir.repository.manifest import LOCK, MANIFEST, read_lock
+from agentweir.repository.sources import digest_of
 
 _TEMPLATE = Path(__file__).with_name("template")
 _PLACES = {
     "README.md": "README.md",
     "team.yaml": "tuning/team.yaml",
+    "example.yaml": "local/example.yaml",
     "events.jsonl": "samples/events.jsonl",
+    "hijacked.jsonl": "samples/hijacked.jsonl",
     "workflow.yml": ".github/workflows/rules.yml",
 }
-_SCHEMA_OF = {"ruleset": MANIFEST, "tuning": "tuning/*.yaml", "rule": "local/**/*.yaml"}
+_SCHEMAS = {
+    "schemas/ruleset.schema.json": MANIFEST,
+    "schemas/tuning.schema.json": "tuning/*.yaml",
+    "schemas/rule.schema.json": "local/**/*.yaml",
+}
 
 
 def write_repository(folder: Path) -> list[str]:
@@ -37,14 +46,19 @@ def write_repository(folder: Path) -> list[str]:
     return sorted(files)
 
 
+def template(name: str) -> bytes:
+    return (_TEMPLATE / name).read_bytes()
+
+
+def editor_schemas() -> Files:
+    return {name: (shipped("schemas") / Path(name).name).read_bytes() for name in _SCHEMAS}
+
+
 def _files() -> Files:
     root = shipped("rules")
-    files = read_files(list_folder(root, root))
-    files[MANIFEST] = (
-        b"# yaml-language-server: $schema=schemas/ruleset.schema.json\n" + files[MANIFEST]
-    )
-    files |= {place: (_TEMPLATE / name).read_bytes() for name, place in _PLACES.items()}
-    schemas = {f"schemas/{kind}.schema.json": glob for kind, glob in _SCHEMA_OF.items()}
-    files |= {name: (shipped("schemas") / Path(name).name).read_bytes() for name in schemas}
-    settings = {"yaml.schemas": {f"./{name}": glob for name, glob in schemas.items()}}
+    files = editor_schemas() | {place: template(name) for name, place in _PLACES.items()}
+    heading = b"# yaml-language-server: $schema=schemas/ruleset.schema.json\n"
+    files[MANIFEST] = heading + with_shipped_source(YamlFile.read(root / MANIFEST))
+    files[LOCK] = read_lock(root).with_shipped(digest_of(shipped_rules.installed())).as_file()
+    settings = {"yaml.schemas": {f"./{name}": glob for name, glob in _SCHEMAS.items()}}
     return files | {".vscode/settings.json": json.dumps(settings, indent=2).encode() + b"\n"}

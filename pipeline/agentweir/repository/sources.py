@@ -9,10 +9,11 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from agentweir.base.errors import Problem
 from agentweir.base.paths import cache_folder, shipped
 from agentweir.base.progress import Progress, silent
 from agentweir.base.yaml_files import YamlFile
-from agentweir.repository import fetch
+from agentweir.repository import fetch, shipped_rules
 from agentweir.repository.fetch import FetchError, Files
 from agentweir.repository.folders import list_folder, read_files
 from agentweir.repository.git_remote import ANONYMOUS, GitAccess
@@ -34,6 +35,9 @@ class Contents(NamedTuple):
     sources: dict[str, SourceFiles]
     pinned: set[str]
     tuning: SourceFiles
+    shipped: str = ""
+    """The source that is the shipped rules, and so also holds tuning."""
+    warnings: tuple[Problem, ...] = ()
 
 
 def read_folder(folder: Path, root: Path | None = None) -> SourceFiles:
@@ -63,15 +67,7 @@ def pull(
         if (cached := read_folder(folder)).digest == digest:
             return cached
         shutil.rmtree(folder, ignore_errors=True)
-    progress(f"Pulling {source.name} ({source.pin})", 0, 0)
-    wanted = PurePosixPath(source.path)
-    files = {
-        str(path.relative_to(wanted)): data
-        for name, data in sorted(_fetched(source, access).items())
-        if (path := PurePosixPath(name)).is_relative_to(wanted) and path.suffix != ".lock"
-    }
-    if not files:
-        raise FetchError(f"{source.name} ({source.pin}) has no rule files under {source.path}/")
+    files = _shipped(digest) if source.shipped else _fetched_rules(source, progress, access)
     found = digest_of(files)
     if digest and found != digest:
         raise FetchError(
@@ -79,7 +75,13 @@ def pull(
             f"expects {digest}. If that change is intended, remove the entry from the lock and run "
             "`agentweir rules pull`."
         )
-    fetch.write_files(files, _cached(found))
+    try:
+        fetch.write_files(files, _cached(found))
+    except OSError:
+        # A read-only cache is enough where the lock names the installed rules.
+        if source.shipped and found == digest_of(shipped_rules.installed()):
+            return SourceFiles(shipped("rules"), files, found)
+        raise
     return SourceFiles(_cached(found), files, found)
 
 
@@ -106,6 +108,26 @@ def checkout(location: str, access: GitAccess = ANONYMOUS) -> tuple[Path, str]:
 
 def _cached(digest: str) -> Path:
     return cache_folder() / "sources" / digest.removeprefix("sha256:")[:24]
+
+
+def _shipped(digest: str | None) -> Files:
+    files = shipped_rules.installed()
+    if digest and digest != digest_of(files):
+        files = shipped_rules.archived(digest)
+    return dict(sorted(files.items()))
+
+
+def _fetched_rules(source: Source, progress: Progress, access: GitAccess) -> Files:
+    progress(f"Pulling {source.name} ({source.pin})", 0, 0)
+    wanted = PurePosixPath(source.path)
+    files = {
+        str(path.relative_to(wanted)): data
+        for name, data in sorted(_fetched(source, access).items())
+        if (path := PurePosixPath(name)).is_relative_to(wanted) and path.suffix != ".lock"
+    }
+    if not files:
+        raise FetchError(f"{source.name} ({source.pin}) has no rule files under {source.path}/")
+    return files
 
 
 def _fetched(source: Source, access: GitAccess) -> Files:

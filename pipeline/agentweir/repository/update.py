@@ -1,107 +1,102 @@
-"""Moves the pin of a source, and says what that changed."""
+"""Moves sources to other versions, and says what that changed."""
 
 from __future__ import annotations
 
-import json
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from agentweir.base.errors import AgentweirError, Problem
+from agentweir.base.errors import AgentweirError
 from agentweir.base.progress import Progress
 from agentweir.base.yaml_files import YamlFile
 from agentweir.repository import fetch
+from agentweir.repository.changes import Change, changes
+from agentweir.repository.editing import restored_on_failure, with_value
 from agentweir.repository.git_remote import GitAccess
 from agentweir.repository.loader import load_rules, pull_sources, read_manifest
-from agentweir.repository.manifest import LOCK, MANIFEST, Source, inside
-from agentweir.rules.model import Rule, RuleSet
-from agentweir.rules.tuning import fingerprint
-
-_HEADLINES = ("severity", "status", "maturity")
+from agentweir.repository.manifest import LOCK, MANIFEST, Source, inside, read_lock
+from agentweir.repository.shipped_rules import UnknownVersionError
+from agentweir.rules.model import RuleSet
 
 
-class RuleUpdate(NamedTuple):
-    change: str
-    rule_id: str
-    what: str
-    is_tuned: bool
-    title: str
-
-
-class PinUpdate(NamedTuple):
-    old_pin: str
-    new_pin: str
-    rules: list[RuleUpdate]
-    stale_tuning: tuple[Problem, ...]
+class Update(NamedTuple):
+    versions: dict[str, tuple[str, str]]
+    """The old and the new version of each source."""
+    changes: list[Change]
+    warnings: list[str]
 
 
 def update(
     root: Path, name: str | None, target: str | None, progress: Progress, access: GitAccess
-) -> PinUpdate:
-    """Moves the pin and updates the lock. If anything fails, both are left as they were."""
-    index, source = _chosen(root, name)
-    if target is None:
-        if not source.npm:
-            raise AgentweirError(f"name the tag or commit for {source.name} with --to")
-        target = fetch.latest_on_npm(source.npm)
-    before = load_rules(root, progress, access)
-    saved = {path: path.read_bytes() for path in (inside(root, root / f) for f in (MANIFEST, LOCK))}
+) -> Update:
+    """Moves the pins and updates the lock. If anything fails, both are left as they were."""
+    chosen, old = _chosen(root, name, target), _versions(root)
+    moves_shipped, warnings = any(source.shipped for source in chosen.values()), []
     try:
-        _set_pin(root / MANIFEST, index, "version" if source.npm else "ref", target)
-        if source.npm and source.ref:
-            ref = source.ref.replace(str(source.version), target)
-            _set_pin(root / MANIFEST, index, "ref", ref if ref != source.ref else f"v{target}")
-        pull_sources(root, progress, access)
+        before = load_rules(root, progress, access)
+    except UnknownVersionError:
+        if not moves_shipped:
+            raise
+        before = None
+        warnings.append("this agentweir lacks the locked shipped rules, so no changes are listed")
+    with restored_on_failure(inside(root, root / file) for file in (MANIFEST, LOCK)):
+        for index, source in chosen.items():
+            try:
+                _move_pin(root / MANIFEST, index, source, target)
+            except fetch.FetchError as error:
+                # The shipped rules need no network, so a registry must not hold them back.
+                if not moves_shipped:
+                    raise
+                warnings.append(f"{source.name} stays at {source.pin}: {error}")
+        pull_sources(root, progress, access, renew_shipped=moves_shipped)
         after = load_rules(root, progress, access)
-    except BaseException:
-        for path, data in saved.items():
-            path.write_bytes(data)
-        raise
-    moved = read_manifest(root).sources[index]
-    return PinUpdate(source.pin, moved.pin, list(_changes(before, after)), after.warnings)
-
-
-def _chosen(root: Path, name: str | None) -> tuple[int, Source]:
-    pinned = [
-        (i, source) for i, source in enumerate(read_manifest(root).sources) if not source.folder
-    ]
-    chosen = [(index, source) for index, source in pinned if name in (None, source.name)]
-    if len(chosen) != 1:
-        names = ", ".join(source.name for _, source in pinned) or "there are none"
-        raise AgentweirError(f"name one of the pinned sources of {root / MANIFEST}: {names}")
-    return chosen[0]
-
-
-def _set_pin(path: Path, index: int, key: str, value: str) -> None:
-    """Rewrites the one value, so that comments and layout stay."""
-    file = YamlFile.read(path)
-    start, end = file.value_range(("sources", index, key))
-    encoding = json.detect_encoding(file.data)
-    text = file.data.decode(encoding)
-    is_plain = text[start] not in "\"'" and re.fullmatch(r"(\d+\.\d+\.|v\d)[\w.+-]*", value)
-    path.write_bytes(
-        (text[:start] + (value if is_plain else json.dumps(value)) + text[end:]).encode(encoding)
+    new = _versions(root)
+    warnings += [f"{s.name} leaves out {file}" for s in chosen.values() for file in s.without]
+    return Update(
+        {s.name: (old.get(s.name, s.pin), new[s.name]) for s in chosen.values()},
+        [*changes(before, after), *_hidden_changes(before, after)] if before else [],
+        [*warnings, *map(str, after.warnings)],
     )
 
 
-def _changes(before: RuleSet, after: RuleSet) -> Iterator[RuleUpdate]:
-    old, new = ({rule.id: rule for rule in rules.rules} for rules in (before, after))
-    excepted = {
-        rule_id for e in before.exemptions if len(e.rules) < len(old) for rule_id in e.rules
-    }
-    for rule_id, rule in sorted((old | new).items()):
-        is_tuned = bool(rule.tuning) or rule_id in excepted
-        if rule_id not in old or rule_id not in new:
-            change = "added" if rule_id in new else "removed"
-            yield RuleUpdate(change, rule_id, rule.severity, is_tuned, rule.title)
-        elif old[rule_id].definition != rule.definition:
-            yield RuleUpdate("changed", rule_id, _what(old[rule_id], rule), is_tuned, rule.title)
+def _versions(root: Path) -> dict[str, str]:
+    return {name: entry.version for name, entry in read_lock(root).sources.items()}
 
 
-def _what(old: Rule, new: Rule) -> str:
-    values = ((key, old.definition.get(key), new.definition.get(key)) for key in _HEADLINES)
-    changes = [f"{key} {was} -> {now}" for key, was, now in values if was != now]
-    if fingerprint(old) != fingerprint(new):
-        changes.insert(0, "conditions")
-    return ", ".join(changes) or "text, mappings or tests"
+def _chosen(root: Path, name: str | None, target: str | None) -> dict[int, Source]:
+    """The sources to move, by their place in the manifest."""
+    pinned = {i: s for i, s in enumerate(read_manifest(root).sources) if not s.folder}
+    with_latest = {i: s for i, s in pinned.items() if s.shipped or s.npm}
+    if with_latest and name is None and target is None:
+        return with_latest
+    chosen = {i: s for i, s in pinned.items() if (s.name == name if name else not s.shipped)}
+    if len(chosen) != 1:
+        names = ", ".join(source.name for source in pinned.values()) or "there are none"
+        raise AgentweirError(f"name one of the pinned sources of {root / MANIFEST}: {names}")
+    [(index, source)] = chosen.items()
+    if source.shipped and target is not None:
+        raise AgentweirError(f"{name} moves only to the installed version, so leave out --to")
+    if index not in with_latest and target is None:
+        raise AgentweirError(f"name the tag or commit for {source.name} with --to")
+    return chosen
+
+
+def _move_pin(manifest: Path, index: int, source: Source, target: str | None) -> None:
+    if source.npm:
+        target = target or fetch.latest_on_npm(source.npm)
+        values = {"version": target}
+        if source.ref:
+            ref = source.ref.replace(str(source.version), target)
+            values["ref"] = ref if str(source.version) in source.ref else f"v{target}"
+    else:
+        values = {} if target is None else {"ref": target}
+    for key, value in values.items() if target != source.version else ():
+        manifest.write_bytes(with_value(YamlFile.read(manifest), index, key, value))
+
+
+def _hidden_changes(before: RuleSet, after: RuleSet) -> Iterator[Change]:
+    """The shipped rules that are new or changed, but that the repository's own copies replace."""
+    replaced = {rule.id: rule.replaces for rule in before.rules}
+    for rule in after.rules:
+        if rule.replaces not in (b"", replaced.get(rule.id)):
+            yield Change("hidden", rule.id, f"{rule.path} runs in its place", title=rule.title)

@@ -34,7 +34,8 @@ def deployment_problems(rules: RuleSet, progress: Progress = silent) -> list[Pro
     local = [rule for rule in rules.rules if rule.is_local and not rule.switched_off]
     problems = [why_it_cannot_run(rule) for rule in local if rule.cannot_run]
     problems += [r.problem() for r in run_cases(local, rules, progress) if r.verdict == "failed"]
-    return problems + [r.problem() for r in run_exception_cases(rules, progress) if r.failure]
+    results = run_exception_cases(rules, progress, only_local=True)
+    return problems + [result.problem() for result in results if result.failure]
 
 
 def why_it_cannot_run(rule: Rule) -> Problem:
@@ -50,10 +51,11 @@ def why_it_cannot_run(rule: Rule) -> Problem:
     return YamlFile.read(Path(rule.path)).problem(location, message, code, document=rule.document)
 
 
-def run_exception_cases(rules: RuleSet, progress: Progress = silent) -> Iterator[ExceptionResult]:
-    tested = [
-        exemption for exemption in rules.exemptions if exemption.suppresses or exemption.keeps
-    ]
+def run_exception_cases(
+    rules: RuleSet, progress: Progress = silent, *, only_local: bool = False
+) -> Iterator[ExceptionResult]:
+    chosen = (exemption for exemption in rules.exemptions if exemption.is_local or not only_local)
+    tested = [exemption for exemption in chosen if exemption.suppresses or exemption.keeps]
     if not tested:
         return
     # As if none had expired, or the calendar alone could block an urgent commit.

@@ -142,6 +142,8 @@ class Rule:
     """Why it does not run although it could."""
     is_local: bool = False
     """From a folder of the rules repository, not from a pinned source."""
+    replaces: bytes = b""
+    """The shipped rule of the same id that it runs in place of, as JSON."""
     shadow: bool = False
     event_types: frozenset[str] = frozenset()
     """If any, the only ones that it runs on."""
@@ -159,7 +161,7 @@ class Rule:
     sample: float | None = None
     """The share of its events that a judge is asked of. None leaves that to the settings."""
     tuning: tuple[Problem, ...] = ()
-    """Where each tuning entry stands, and what it says."""
+    """Where each tuning entry stands, and what it says. Shipped entries are marked as warnings."""
 
     @property
     def definition(self) -> Mapping[str, Any]:
@@ -248,6 +250,11 @@ class Exemption:
     expires: date | None
     suppresses: tuple[Mapping[str, Any], ...]
     keeps: tuple[Mapping[str, Any], ...]
+
+    @property
+    def is_local(self) -> bool:
+        """From the repository's own tuning. A problem with a shipped one is only a warning."""
+        return not self.place.is_warning
 
     def has_expired(self, today: date) -> bool:
         return self.expires is not None and today > self.expires

@@ -82,8 +82,11 @@ class RuleTuning(Strict):
     severity: Severity | None = None
     shadow: bool | None = None
     """Hits are stored and marked, but are not alerts."""
-    event_types: list[EventType] | None = Field(None, min_length=1)
-    """Runs only on these. In an mcp_exchange, only on the parts that would be such events."""
+    event_types: list[Literal[EventType, "all"]] | None = Field(None, min_length=1)
+    """Runs only on these. In an mcp_exchange, only on the parts that would be such events.
+    [all] lifts an earlier limit."""
+    conditions_on: OneOrMore = []
+    """Conditions that alert again in every field, whatever earlier entries said of them."""
     conditions_off: OneOrMore = []
     """Conditions that never match, each as NAME@FINGERPRINT from `agentweir rules show`."""
     suspicion: bool | None = None
@@ -104,12 +107,13 @@ class RuleTuning(Strict):
         if not self.model_fields_set - _NO_CHANGE - {"field"}:
             raise ValueError(
                 "give enabled, severity, shadow, event_types, conditions_off, "
-                "suspicion, conditions_suspect, confirm or sample"
+                "conditions_on, suspicion, conditions_suspect, confirm or sample"
             )
         if self.field and self.model_fields_set - _NO_CHANGE - _BY_FIELD:
             raise ValueError("field limits only conditions_off and conditions_suspect")
         is_one_rule = len(self.rule) == 1 and "*" not in self.rule[0]
-        if not is_one_rule and (self.conditions_off or self.conditions_suspect or self.written_for):
+        conditions = self.conditions_on or self.conditions_off or self.conditions_suspect
+        if not is_one_rule and (conditions or self.written_for):
             raise ValueError("conditions and written_for belong to one rule")
         return self
 
@@ -125,8 +129,10 @@ class ExceptionEntry(Strict):
     """Suppresses the hits that meet every scope given."""
 
     id: str = Field(pattern=r"^[\w.-]{1,100}$")
-    """Suppressed hits are counted under this name."""
+    """Suppressed hits are counted under this name. It replaces a shipped exception of this id."""
     reason: Reason
+    enabled: bool = True
+    """false drops the shipped exception of this id."""
     rule: OneOrMore = []
     """Rule ids; * stands for any text."""
     agent: OneOrMore = []
@@ -152,7 +158,7 @@ class ExceptionEntry(Strict):
     @model_validator(mode="after")
     def _has_a_scope(self) -> Self:
         scopes = (self.rule, self.agent, self.tool, self.user, self.server, self.field, self.text)
-        if not any(scopes) and not self.within:
+        if self.enabled and not any(scopes) and not self.within:
             raise ValueError(
                 "give a rule, agent, tool, user, server, field or text, or it would hide everything"
             )
@@ -218,6 +224,7 @@ class Tuner:
     """Applies tuning files to rules.
 
     Tuning that no longer fits is a warning and does nothing, which errs towards alerting.
+    Shipped tuning does not warn, since a team may have any version of the pack, or none.
     """
 
     def __init__(self, rules: Sequence[Rule], problems: list[Problem]) -> None:
@@ -226,8 +233,10 @@ class Tuner:
         self.tool_classes: list[ToolClasses] = []
         self.suspicion_threshold = SUSPICION_THRESHOLD
         self._problems = problems
+        self._is_shipped = False
 
-    def apply(self, file: YamlFile) -> None:
+    def apply(self, file: YamlFile, *, is_shipped: bool = False) -> None:
+        self._is_shipped = is_shipped
         try:
             tuning = file.model(Tuning)
         except InvalidFilesError as error:
@@ -235,7 +244,7 @@ class Tuner:
             return
         for index, entry in enumerate(tuning.rules):
             at = ("rules", index)
-            place = file.problem(at, _described(entry))
+            place = file.problem(at, _described(entry), is_warning=is_shipped)
             for rule in self._named(entry.rule, file, at):
                 self._tune(rule, entry, file, at, place)
         for index, exception in enumerate(tuning.exceptions):
@@ -261,6 +270,8 @@ class Tuner:
         if entry.written_for and entry.written_for != fingerprint(rule):
             advice = f"review this entry, then set written_for to {fingerprint(rule)}"
             self._stale(file, (*at, "written_for"), f"{rule.id} has changed: {advice}")
+        if on := self._conditions([rule], entry.conditions_on, file, (*at, "conditions_on")):
+            rule = _switched_on(rule, {name for _, name in on})
         off = self._conditions([rule], entry.conditions_off, file, (*at, "conditions_off"))
         suspect = self._conditions(
             [rule], entry.conditions_suspect, file, (*at, "conditions_suspect")
@@ -284,12 +295,13 @@ class Tuner:
                 tuning=(*rule.tuning, place),
             )
             return
+        event_types = frozenset(entry.event_types or rule.event_types)
         self.rules[rule.id] = replace(
             rule,
             switched_off=switch[entry.enabled],
             severity=entry.severity or rule.severity,
             shadow=rule.shadow if entry.shadow is None else entry.shadow,
-            event_types=frozenset(entry.event_types or rule.event_types),
+            event_types=frozenset() if "all" in event_types else event_types,
             conditions_off=rule.conditions_off | {name for _, name in off},
             only_suspects=rule.only_suspects if entry.suspicion is None else entry.suspicion,
             conditions_suspect=rule.conditions_suspect | {name for _, name in suspect},
@@ -299,14 +311,19 @@ class Tuner:
         )
 
     def _exempt(self, entry: ExceptionEntry, file: YamlFile, at: KeyPath) -> None:
-        if entry.id in self.exemptions:
-            message = f"the id {entry.id} is taken by {self.exemptions[entry.id].place.path}"
+        earlier = self.exemptions.pop(entry.id, None)
+        if earlier and earlier.is_local:
+            message = f"the id {entry.id} is taken by {earlier.place.path}"
             self._problems.append(file.problem((*at, "id"), message, "duplicate-id"))
+        if not entry.enabled:
+            if not earlier:
+                self._stale(file, (*at, "id"), f"there is no shipped exception {entry.id}")
+            return
         rules = self._named(entry.rule or ["*"], file, at)
         conditions = self._conditions(rules, entry.condition, file, (*at, "condition"))
         self.exemptions[entry.id] = Exemption(
             id=entry.id,
-            place=file.problem(at, entry.reason),
+            place=file.problem(at, entry.reason, is_warning=self._is_shipped),
             rules=frozenset(rule.id for rule in rules),
             agents=tuple(entry.agent),
             tools=tuple(entry.tool),
@@ -344,7 +361,18 @@ class Tuner:
         return found
 
     def _stale(self, file: YamlFile, at: KeyPath, message: str) -> None:
-        self._problems.append(file.problem(at, message, "stale-tuning", is_warning=True))
+        if not self._is_shipped:
+            self._problems.append(file.problem(at, message, "stale-tuning", is_warning=True))
+
+
+def _switched_on(rule: Rule, names: set[str]) -> Rule:
+    return replace(
+        rule,
+        conditions_off=rule.conditions_off - names,
+        conditions_suspect=rule.conditions_suspect - names,
+        off_in=frozenset(pair for pair in rule.off_in if pair[0] not in names),
+        suspect_in=frozenset(pair for pair in rule.suspect_in if pair[0] not in names),
+    )
 
 
 def _described(entry: RuleTuning) -> str:

@@ -6,6 +6,9 @@ import threading
 import pytest
 
 from agentweir.base.errors import AgentweirError
+from agentweir.repository import shipped_rules
+from agentweir.repository.manifest import Lock
+from agentweir.repository.sources import digest_of
 from agentweir.store import Store, StoreError
 from agentweir.worker.reload import dry_run
 from rule_repositories import TOKEN, Repository, pinning, rule_text
@@ -117,3 +120,22 @@ def test_python_in_the_working_folder_is_not_imported(follow, team, monkeypatch)
     team.commit({"yaml.py": "raise SystemExit('imported')"})
     monkeypatch.chdir(team.folder)
     assert follow(team.folder).fired == ["A"]
+
+
+def test_a_lock_from_a_newer_agentweir_leaves_the_running_rules(follow, team):
+    followed = follow(team.url)
+    manifest = "sources: [{name: agentweir, shipped: true}, {name: local, folder: local}]"
+
+    def lock(digest):
+        return {
+            "ruleset.yaml": manifest,
+            "ruleset.lock": Lock().with_shipped(digest).as_file().decode(),
+        }
+
+    team.commit(BETA | lock("sha256:" + "f" * 64))
+    assert "version ffffffffffff of the shipped rules" in followed.check()
+    assert followed.fired == ["A"]
+    team.commit(lock(digest_of(shipped_rules.archived("41176f6e0c31"))))
+    assert followed.check() == ""
+    assert followed.reloader.scanner.rules.rule("AW-2026-00001").runs
+    assert followed.outcomes == ["deployed", "failed", "deployed"]
