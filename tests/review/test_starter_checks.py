@@ -24,27 +24,29 @@ def test_they_fail_without_the_rule_for_hijacked_agents(file, tmp_path):
     failed = run_in_shell(command, tmp_path)
     assert failed.returncode == 1
     assert "0 gained, 1 lost" in failed.stderr
-    assert "AW-2026-00200 can no longer raise its critical alerts" in failed.stderr
+    assert "AW-2026-00200 loses critical alerts" in failed.stderr
 
 
 @pytest.mark.parametrize(
     ("severity", "text", "change", "status", "said"),
     [
-        ("critical", "hay", {"tuning": [{"shadow": True}]}, 1, "raise its critical alerts"),
-        ("critical", "needle", {"tuning": [{"severity": "low"}]}, 1, "loses a critical alert"),
-        ("critical", "needle", {"exceptions": [{"rule": "T-1"}]}, 1, "loses a critical alert"),
-        ("high", "needle", {"tuning": [{"suspicion": True}]}, 1, "raise its high alerts"),
+        ("critical", "hay", {"tuning": [{"shadow": True}]}, 1, "loses critical alerts"),
+        ("critical", "needle", {"tuning": [{"severity": "low"}]}, 1, "loses critical alerts"),
+        ("critical", "needle", {"exceptions": [{"rule": "T-1"}]}, 1, "loses critical alerts"),
+        ("high", "needle", {"tuning": [{"suspicion": True}]}, 0, "1 rule can no longer alert: T-1"),
         ("high", "hay", {"tuning": [{"enabled": False}]}, 0, "1 rule can no longer alert: T-1"),
         ("high", "needle", {"exceptions": [{"rule": "T-1"}]}, 0, "1 lost"),
     ],
 )
-def test_a_grave_loss_fails_unless_it_is_accepted(
+def test_a_critical_loss_fails_unless_it_is_accepted(
     severity, text, change, status, said, agentweir, tmp_path
 ):
     rules = rule("needle", severity=severity), rule("pin", "T-2")
     old = write_repository(tmp_path / "old", *rules)
     new = write_repository(tmp_path / "new", *rules, **change)
     log = write_log(tmp_path / "log", {"type": "llm_input", "content": text})
-    result = agentweir("rules", "diff", old, new, log, "--accept", "T-2")
+    diff = ("rules", "diff", old, new, log)
+    assert agentweir(*diff).returncode == 0
+    result = agentweir(*diff, "--keep-critical", "--accept", "T-2")
     assert (result.returncode, said in result.stderr) == (status, True), result.stderr
-    assert agentweir("rules", "diff", old, new, log, "--accept", "T-*").returncode == 0
+    assert agentweir(*diff, "--keep-critical", "--accept", "T-*").returncode == 0

@@ -56,20 +56,26 @@ def diff(
     examples: Annotated[int, typer.Option(min=0, help="For each rule and direction.")] = 3,
     max_gained: Annotated[int | None, typer.Option(min=0, help="Exit 1 above this.")] = None,
     max_lost: Annotated[int | None, typer.Option(min=0, help="Exit 1 above this.")] = None,
+    keep_critical: Annotated[
+        bool,
+        typer.Option(
+            "--keep-critical",
+            help="Exit 1 if a critical alert is lost or lowered, or a critical rule cannot alert.",
+        ),
+    ] = False,
     accept: Annotated[
         list[str] | None,
-        typer.Option(metavar="ID", help="A rule whose loss is meant; * stands for any text."),
+        typer.Option(metavar="ID", help="A rule that --keep-critical lets pass; * is any text."),
     ] = None,
 ) -> None:
     """Show the alerts gained and lost between two rule sets, on files or on a time range of Kafka.
 
-    Exits 1 if a critical alert is lost or lowered, or if a rule can no longer alert that is
-    critical or alerted on these logs. Exits 2 if a record went unscanned. It touches neither the
-    workers' offsets nor the store.
+    It touches neither the workers' offsets nor the store. Exits 2 if a record went unscanned.
     """
     from agentweir.cli.loading import progress_display, records_from
     from agentweir.cli.review_reports import print_difference
     from agentweir.review.diff import compare, scanner_at
+    from agentweir.rules.model import matches_any
     from agentweir.scanning.builder import build_reader
     from agentweir.settings import load_settings
 
@@ -89,7 +95,12 @@ def diff(
         for kind, limit in limits.items()
         if limit is not None and difference.total(kind) > limit
     ]
-    failures += difference.grave_losses(accept or ())
+    if keep_critical:
+        failures += (
+            f"{rule_id} loses critical alerts (if that is meant, add --accept {rule_id})"
+            for rule_id in sorted(difference.critical_losses)
+            if not (accept and matches_any(rule_id, accept))
+        )
     print_difference(difference, output.value, failures)
     raise typer.Exit(1 if failures else 2 if difference.unscanned else 0)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import subprocess
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -18,7 +18,7 @@ from agentweir.events.model import Outcome, Record
 from agentweir.events.reader import RecordReader
 from agentweir.repository import sources
 from agentweir.repository.fetch import is_git_url
-from agentweir.rules.model import Rule, matches_any
+from agentweir.rules.model import Rule
 from agentweir.scanning.builder import build_scanner
 from agentweir.settings import Settings
 
@@ -43,7 +43,7 @@ class Difference:
     silenced: list[Rule] = field(default_factory=list)
     """The old rules that could alert, and are now removed, off, shadow or only suspicion."""
     critical_losses: set[str] = field(default_factory=set)
-    """The ids of rules that have a critical alert which is lost, or is no longer critical."""
+    """The ids of silenced critical rules, and of rules with a critical alert lost or lowered."""
 
     def total(self, kind: str) -> int:
         return sum(change.count(kind) for change in self.rules.values())
@@ -51,24 +51,11 @@ class Difference:
     def changes(self) -> list[RuleChange]:
         return sorted(self.rules.values(), key=lambda c: -c.count("gained") - c.count("lost"))
 
-    def grave_losses(self, accepted: Sequence[str]) -> list[str]:
-        """The losses that fail a check whatever their number, unless their rules are accepted."""
-        alerted = {rule_id for rule_id, change in self.rules.items() if change.count("lost")}
-        losses = dict.fromkeys(self.critical_losses, "loses a critical alert") | {
-            rule.id: f"can no longer raise its {rule.severity} alerts"
-            for rule in self.silenced
-            if rule.severity == "critical" or rule.id in alerted
-        }
-        return [
-            f"{rule_id} {loss} (if that is meant, add --accept {rule_id})"
-            for rule_id, loss in sorted(losses.items())
-            if not (accepted and matches_any(rule_id, accepted))
-        ]
-
 
 def compare(old: Scanner, new: Scanner, records: Iterable[Record], examples: int) -> Difference:
     alerting = {rule.id for rule in _alerting(new)}
     difference = Difference(silenced=[rule for rule in _alerting(old) if rule.id not in alerting])
+    difference.critical_losses = {r.id for r in difference.silenced if r.severity == "critical"}
 
     def note(kind: str, alert: Alert) -> None:
         change = difference.rules.setdefault(alert.rule_id, RuleChange(alert.rule_id, alert.title))

@@ -26,12 +26,11 @@ jobs:
           key: agentweir-${{ hashFiles('ruleset.lock') }}
       - run: agentweir rules lint --rules .
       - run: agentweir rules test --rules .
-      # This also fails if a critical alert is lost, or if a rule that is critical or alerts on the
-      # samples is switched off. Where that is meant, add --accept ID in the same pull request.
+      # To give up a critical alert or rule on purpose, add --accept ID in the same pull request.
       - name: Compare alerts
         env:
           BASE: ${{ github.event.pull_request.base.sha }}
-        run: agentweir rules diff "$BASE" . samples --format markdown --max-gained 20 --max-lost 20 > diff.md
+        run: agentweir rules diff "$BASE" . samples --format markdown --max-gained 20 --max-lost 20 --keep-critical > diff.md
       - name: Comment
         if: ${{ !cancelled() && hashFiles('diff.md') != '' }}
         env:
