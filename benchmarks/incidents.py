@@ -171,7 +171,7 @@ def measure(store: Store) -> bool:
         "a search for words": partial(listed, IncidentFilter(text="user-120 keys"), 50),
         "the queue's counts": partial(count_incidents, reader, IncidentFilter()),
         "each rule's precision": partial(rule_precision, reader),
-        "a worker's saving of outcomes": store.save_outcomes,
+        "a worker's saving of outcomes": lambda: save_outcomes(store.writer()),
     }
     for huge in listed(IncidentFilter(session_id=HUGE_SESSION), 1).incidents:
         others["the session with one event in 500"] = partial(show, reader, huge.incident_id)

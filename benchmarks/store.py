@@ -26,6 +26,8 @@ from agentweir.settings import load_settings
 from agentweir.store import AlertFilter, Store
 from agentweir.store.alerts import latest_alerts
 from agentweir.store.connection import Connection
+from agentweir.store.events import add_events
+from agentweir.store.hits import add_hits, settle_recent
 from agentweir.store.location import locate
 
 COOKBOOK = Path(__file__).resolve().parent.parent / "docs/guides/cookbook.md"
@@ -142,17 +144,21 @@ def measure(store: Store) -> None:
         report(title, partial(store.query, sql))
     report("count of all alerts", partial(store.query, "SELECT count() FROM alerts"))
     report("the latest 50 alerts", partial(latest_alerts, store.reader(), AlertFilter(), 50))
-    report("settle_recent", store.settle_recent)
+    report("settle_recent", partial(settle_recent, store.writer()))
     (sample,) = latest_alerts(store.reader(), AlertFilter(), 1)
+    add_alerts = partial(add_hits, store.writer())
     for size in (10, 1000, 50_000):
         batches = [fresh_copies(sample, size) for _ in range(3)]
         stored = batches[0]
-        report(f"add_alerts, {size:,} new", partial(add_next, store.add_alerts, batches))
-        report(f"add_alerts, {size:,} replayed", partial(store.add_alerts, stored))
+        report(f"add_alerts, {size:,} new", partial(add_next, add_alerts, batches))
+        report(f"add_alerts, {size:,} replayed", partial(add_alerts, stored))
     report("count of all events", partial(store.query, "SELECT count() FROM events"))
     for size in (20, 5000):
         events = [fresh_events(size) for _ in range(3)]
-        report(f"add_events, {size:,} new", partial(add_next, store.add_events, events))
+        report(
+            f"add_events, {size:,} new",
+            partial(add_next, partial(add_events, store.writer()), events),
+        )
 
 
 def main() -> None:

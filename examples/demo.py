@@ -23,11 +23,15 @@ from agentweir.detect.scanner import Scanner
 from agentweir.events.files import read_records
 from agentweir.settings import Settings
 from agentweir.store import Store
+from agentweir.store.events import add_events
+from agentweir.store.hits import add_hits
+from agentweir.store.incident_outcomes import save_outcomes
 from agentweir.store.incident_stories import incident_story
 from agentweir.store.incidents import IncidentFilter, list_incidents
+from agentweir.store.rulesets import add_ruleset
+from agentweir.store.traffic import add_traffic
 from agentweir.worker.agents import Pipeline
 from agentweir.worker.batch import Batch
-from agentweir.worker.store_writer import StoreWriter
 
 EXAMPLES = Path(__file__).resolve().parent
 STORE_FOLDER = Path(".demo")
@@ -53,22 +57,22 @@ To work these incidents in your browser, run this and open http://127.0.0.1:8080
 
 async def stream_examples(scanner: Scanner, store: Store) -> Tally:
     """Each file stands in for a batch from Kafka, so there is no offset to commit."""
-    writer, run, tally = StoreWriter(store), ScanRun(scanner), Tally()
+    run, tally = ScanRun(scanner), Tally()
 
-    async def store_with(hits: list[Alert], found: StateResult) -> None:
+    def store_with(hits: list[Alert], found: StateResult) -> None:
         tally.add_state_result(found)
-        await writer.add_alerts([*hits, *found.hits])
+        add_hits(store.writer(), [*hits, *found.hits])
 
     async def deliver(batch: Batch) -> None:
-        await writer.add_events(batch.event_rows)
-        await store_with(batch.hits, run.add_facts(batch.facts))
-        await writer.add_traffic(batch.counts.rows())
+        add_events(store.writer(), batch.event_rows)
+        store_with(batch.hits, run.add_facts(batch.facts))
+        add_traffic(store.writer(), batch.counts.rows())
 
     async with Pipeline(scanner, deliver, tally) as pipeline:
         for path in sorted(EXAMPLES.glob("*.jsonl")):
             await pipeline.submit(Batch(list(read_records([path]))))
         await pipeline.drain()
-    await store_with([], run.finish())
+    store_with([], run.finish())
     return tally
 
 
@@ -78,9 +82,9 @@ def main() -> None:
     scanner = open_scanner(settings, for_store=True)
     shutil.rmtree(STORE_FOLDER, ignore_errors=True)
     with Store.open(settings, write=True) as store:
-        store.add_ruleset(scanner.rules)
+        add_ruleset(store.writer(), scanner.rules)
         tally = asyncio.run(stream_examples(scanner, store))
-        store.save_outcomes()
+        save_outcomes(store.writer())
         incidents, total = list_incidents(store.reader(), IncidentFilter(), limit=100)
         stories = [incident_story(store.reader(), incident) for incident in incidents]
         mappings = store.query(MAPPINGS)

@@ -11,6 +11,7 @@ from agentweir.repository.sources import pulled_pack
 from agentweir.settings import Settings
 from agentweir.store import Store
 from agentweir.store.alerts import find_alert
+from agentweir.store.hits import add_hits
 from agentweir.store.incident_stories import incident_story
 from agentweir.store.incidents import find_incident
 from samples import detector, json_lines, rule
@@ -138,7 +139,7 @@ def test_what_an_earlier_release_wrote_is_read_without_its_claim(agentweir, tmp_
     old = alert(1, message="Jailbreak by {user_id}. This request has been blocked.")
     true, place = "Jailbreak by unknown.", str(tmp_path / "store")
     with Store.open(Settings(clickhouse=place), write=True) as store:
-        store.add_alerts([old])
+        add_hits(store.writer(), [old])
         assert find_alert(store.reader(), old.alert_id).message == true
         story = incident_story(store.reader(), find_incident(store.reader(), incident_id(old)))
         assert [found.message for found in story.steps[0].alerts] == [true]

@@ -11,8 +11,11 @@ from agentweir.base.paths import shipped
 from agentweir.detect.candidates.model import Judgement
 from agentweir.patterns.model import Pattern
 from agentweir.rules.model import Exemption, FrameworkEntry, RuleSet, TextCondition
-from agentweir.store.deployments import Deployment, DeploymentOutcome
-from agentweir.store.traffic import TrafficRow
+from agentweir.store.deployments import Deployment, DeploymentOutcome, add_deployment
+from agentweir.store.hits import add_hits
+from agentweir.store.judgements import add_judgements
+from agentweir.store.rulesets import add_ruleset
+from agentweir.store.traffic import TrafficRow, add_traffic
 from samples import rule as written_rule
 from samples import write_rules
 from store.store_samples import alert, rule
@@ -41,10 +44,11 @@ def fill(store):
         id="wiki", place=Problem("tuning.yaml", 5, "The wiki quotes attacks."), rules=frozenset({"TEST-1"}),
         agents=(), tools=(), fields=(), conditions=None, text="", expires=None, suppresses=(), keeps=(),
     )  # fmt: skip
-    store.add_ruleset(RuleSet((tuned, off), "v1", exemptions=(exemption,)))
+    add_ruleset(store.writer(), RuleSet((tuned, off), "v1", exemptions=(exemption,)))
     kept = ("alert_id", "status", "severity", "rule_id", "ruleset")
     hostile = {f.name: HOSTILE for f in fields(Alert) if f.type == "str" and f.name not in kept}
-    store.add_alerts(
+    add_hits(
+        store.writer(),
         [
             *(alert(n, detected_at=now - timedelta(minutes=n)) for n in range(1, 61)),
             alert(100, **hostile, detected_at=now, severity="low"),
@@ -54,20 +58,23 @@ def fill(store):
             alert(104, detected_at=now, status="undecided"),
         ]
     )  # fmt: skip
-    store.add_traffic(
+    add_traffic(
+        store.writer(),
         [
             TrafficRow(minute=now.replace(second=0, microsecond=0), batch_id=1, topic="logs", outcome=outcome, records=records)
             for outcome, records in (("scanned", 1234), ("unrecognised", 7))
         ]
     )  # fmt: skip
-    store.add_judgements(
+    add_judgements(
+        store.writer(),
         [
             Judgement(alert_id=f"{number:032x}", rule_id="TEST-1", kind="suspicion", outcome=outcome, session_id="s1", source="log.jsonl:1", queued_at=now, judged_at=now)
             for number, outcome in enumerate(("confirmed", "unjudged", "dismissed", "unjudged"))
         ],
         "group",
     )  # fmt: skip
-    store.add_deployment(
+    add_deployment(
+        store.writer(),
         Deployment(time=now, worker="worker-a", location="rules", ruleset="v2", outcome=DeploymentOutcome.REJECTED, reason=HOSTILE, running="v1")
     )  # fmt: skip
 

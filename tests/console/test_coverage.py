@@ -13,6 +13,8 @@ import urllib3
 from agentweir.rules.model import FrameworkEntry, RuleSet
 from agentweir.settings import Settings
 from agentweir.store import Store
+from agentweir.store.hits import add_hits
+from agentweir.store.rulesets import add_ruleset
 from store.store_samples import alert, rule
 
 NOW = datetime.now(UTC)
@@ -42,8 +44,8 @@ def url(console, tmp_path_factory):
             when = NOW - timedelta(minutes=age)
             alerts.append(alert(len(alerts), rule_id=name, detected_at=when, **cited))
     with Store.open(Settings(clickhouse=place), write=True) as store:
-        store.add_ruleset(RuleSet(tuple(rules), "v1"))
-        store.add_alerts(alerts)
+        add_ruleset(store.writer(), RuleSet(tuple(rules), "v1"))
+        add_hits(store.writer(), alerts)
     with console(place) as url:
         yield url
 

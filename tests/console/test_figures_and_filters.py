@@ -9,6 +9,8 @@ import pytest
 from agentweir.rules.model import RuleSet
 from agentweir.settings import Settings
 from agentweir.store import Store
+from agentweir.store.hits import add_hits
+from agentweir.store.rulesets import add_ruleset
 from console.console_browsing import found, get, words
 from store.store_samples import NOW, alert, rule
 
@@ -35,8 +37,8 @@ def url(console, tmp_path_factory):
     alerts.append(alert(98, detected_at=NOW - timedelta(hours=23, minutes=50), severity="high"))
     with Store.open(Settings(clickhouse=place), write=True) as store:
         off = rule("TEST-2", title="Stolen Keys", description="A leak.", switched_off="draft")
-        store.add_ruleset(RuleSet((rule(), off), "v1"))
-        store.add_alerts(alerts)
+        add_ruleset(store.writer(), RuleSet((rule(), off), "v1"))
+        add_hits(store.writer(), alerts)
     with console(place) as url:
         yield url
 

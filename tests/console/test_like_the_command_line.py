@@ -12,6 +12,7 @@ from typer.testing import CliRunner
 from agentweir.cli.store import commands
 from agentweir.settings import Settings
 from agentweir.store import Store
+from agentweir.store.hits import add_hits
 from samples import json_lines
 from store.store_samples import NOW, alert
 
@@ -51,7 +52,9 @@ def place(clickhouse_server):
     url = clickhouse_server.url("like_the_command_line")
     hidden = dict.fromkeys(("evidence", "title", "agent_id"), HIDDEN)
     with Store.open(Settings(clickhouse=url), write=True) as store:
-        store.add_alerts([*map(varied, range(120)), alert(999, session_id="hidden", **hidden)])
+        add_hits(
+            store.writer(), [*map(varied, range(120)), alert(999, session_id="hidden", **hidden)]
+        )
     return url
 
 

@@ -14,6 +14,7 @@ from agentweir.review.gate import run_exception_cases
 from agentweir.review.lint import lint
 from agentweir.settings import Settings
 from agentweir.store import Store
+from agentweir.store.rulesets import add_ruleset
 from console.console_browsing import found, get, words
 from samples import condition, json_lines, rule, write_log, write_repository
 
@@ -58,7 +59,7 @@ def site(console, agentweir, tmp_path_factory):
     ]  # fmt: skip
     second = write_repository(folder / "second", RULE, *OTHERS[1:], tuning=tuning, exceptions=exceptions)  # fmt: skip
     with Store.open(Settings(clickhouse=place), write=True) as store:
-        store.add_ruleset(load_rules(second))
+        add_ruleset(store.writer(), load_rules(second))
     with console(place) as url:
         yield url, first, json_lines(done.stdout)[0]
 

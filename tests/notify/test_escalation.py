@@ -25,8 +25,10 @@ from agentweir.notify.escalation import IncidentWatcher
 from agentweir.notify.incident_queue import IncidentQueue
 from agentweir.settings import Settings
 from agentweir.store import Store, StoreUnavailableError
+from agentweir.store.hits import add_hits
 from agentweir.store.incident_changes import change_status
 from agentweir.store.incidents import find_incident
+from agentweir.store.notified_incidents import add_notified
 from store.store_samples import NOW, alert
 
 HOSTILE = "<!channel> <https://evil.example|go>\nforged"
@@ -63,7 +65,7 @@ def route(store, tmp_path):
                 queue.add(each, 0, queue.positions.get(0, 0), time.monotonic())
 
         async def raise_alerts(*alerts):
-            store.add_alerts(alerts)
+            add_hits(store.writer(), alerts)
             read_from_topic(*alerts)
             await until(lambda: queue.committable() == queue.positions)
 
@@ -123,7 +125,7 @@ def test_filters_choose_the_incidents_and_any_rule_escalates_them(route, new_ale
 
 
 def test_a_closed_incident_waits_for_worse_evidence(route, store, new_alert):
-    store.add_alerts([new_alert(1)])
+    add_hits(store.writer(), [new_alert(1)])
     closing = StatusChange(author="ann", status="closed", verdict="benign", note="a quote")
     change_status(store.reader(), incident_id(new_alert(1)), closing)
 
@@ -138,10 +140,10 @@ def test_a_closed_incident_waits_for_worse_evidence(route, store, new_alert):
 
 
 def test_a_session_id_that_comes_back_after_its_alerts_expired_is_news(route, store, new_alert):
-    store.add_alerts([new_alert(1)])
+    add_hits(store.writer(), [new_alert(1)])
     incident = find_incident(store.reader(), incident_id(new_alert(1)))
     expired = replace(incident, last_detected_at=NOW - timedelta(days=100))
-    store.add_notified("agentweir.notify.main", [expired])
+    add_notified(store.writer(), "agentweir.notify.main", [expired])
 
     async def scenario():
         async with Receiver() as receiver, route(receiver) as one:
@@ -157,15 +159,15 @@ def test_no_offset_is_safe_until_the_message_is_accepted_and_recorded(route, sto
 
     async def scenario():
         async with Receiver(lambda body: 503) as receiver, route(receiver) as one:
-            store.add_alerts([new_alert(1)])
-            monkeypatch.setattr(store, "notified", away)
+            add_hits(store.writer(), [new_alert(1)])
+            monkeypatch.setattr("agentweir.notify.escalation.notified", away)
             one.read(new_alert(1))
             await until(lambda: one.watcher.is_failing)
             assert (one.queue.committable(), receiver.requests) == ({0: 0}, [])
             monkeypatch.undo()
             await until(lambda: receiver.requests)
             assert one.queue.committable() == {0: 0}
-            monkeypatch.setattr(store, "add_notified", away)
+            monkeypatch.setattr("agentweir.notify.escalation.add_notified", away)
             receiver.answer = lambda body: 200
             await until(lambda: receiver.accepted and one.watcher.is_failing)
             one.read(new_alert(1))

@@ -3,8 +3,10 @@
 from datetime import UTC, datetime, timedelta
 
 from agentweir.rules.model import FrameworkEntry, RuleSet
-from agentweir.store.deployments import Deployment, DeploymentOutcome
-from agentweir.store.traffic import TrafficRow
+from agentweir.store.deployments import Deployment, DeploymentOutcome, add_deployment
+from agentweir.store.hits import add_hits
+from agentweir.store.rulesets import add_ruleset
+from agentweir.store.traffic import TrafficRow, add_traffic
 from store.store_samples import alert, rule
 
 START = datetime.now(UTC).replace(minute=0, second=0, microsecond=0) - timedelta(hours=3)
@@ -48,14 +50,15 @@ def traffic(minute, outcome="scanned", records=10, **more):
 def fill(store):
     kept = (mapped("KEPT", 1), mapped("TRIAL", 3, shadow=True))
     off = mapped("DROPPED", 2, switched_off=HOSTILE)
-    store.add_ruleset(RuleSet((*kept, mapped("DROPPED", 2)), "v1"))
-    store.add_ruleset(RuleSet((*kept, off, mapped("OFF", 4, switched_off=HOSTILE)), "v2"))
-    store.add_ruleset(RuleSet((mapped(HOSTILE, 5, title=HOSTILE),), SCAN))
-    store.add_ruleset(RuleSet((mapped("IDLE", 6),), "idle"))
-    store.add_deployment(deployment(-30, "v1", DeploymentOutcome.DEPLOYED, "v1"))
-    store.add_deployment(deployment(5, "bad", DeploymentOutcome.REJECTED, "v1"))
-    store.add_deployment(deployment(10.5, "v2", DeploymentOutcome.DEPLOYED, "v2"))
-    store.add_traffic(
+    add_ruleset(store.writer(), RuleSet((*kept, mapped("DROPPED", 2)), "v1"))
+    add_ruleset(store.writer(), RuleSet((*kept, off, mapped("OFF", 4, switched_off=HOSTILE)), "v2"))
+    add_ruleset(store.writer(), RuleSet((mapped(HOSTILE, 5, title=HOSTILE),), SCAN))
+    add_ruleset(store.writer(), RuleSet((mapped("IDLE", 6),), "idle"))
+    add_deployment(store.writer(), deployment(-30, "v1", DeploymentOutcome.DEPLOYED, "v1"))
+    add_deployment(store.writer(), deployment(5, "bad", DeploymentOutcome.REJECTED, "v1"))
+    add_deployment(store.writer(), deployment(10.5, "v2", DeploymentOutcome.DEPLOYED, "v2"))
+    add_traffic(
+        store.writer(),
         [
             *(
                 traffic(minute, guessed_keys={"note": 2})
@@ -65,7 +68,7 @@ def fill(store):
             traffic(25, "unrecognised", 4, log_format="unknown", guessed_keys={"*": 4, HOSTILE: 1}),
             traffic(26, "lost", 5),
             traffic(2, "", 0, exception="known", hits=6),
-        ]
+        ],
     )
     hits = [
         {"detected_at": at(-1)},
@@ -83,4 +86,4 @@ def fill(store):
         | {"cve": (HOSTILE,)},
         {"detected_at": at(61)},
     ]
-    store.add_alerts([alert(n, **{"rule_id": "KEPT"} | hit) for n, hit in enumerate(hits)])
+    add_hits(store.writer(), [alert(n, **{"rule_id": "KEPT"} | hit) for n, hit in enumerate(hits)])

@@ -13,6 +13,7 @@ from agentweir.rules.mappings import FRAMEWORKS
 from agentweir.rules.model import RuleSet
 from agentweir.settings import Settings
 from agentweir.store import Store
+from agentweir.store.rulesets import add_ruleset
 from reports.report_samples import HOSTILE, at, fill, mapped
 from samples import rule, write_log, write_rules
 
@@ -72,8 +73,10 @@ def test_loading_rules_is_no_evidence_of_monitoring(store):
 
 
 def test_a_rule_that_was_off_in_one_load_of_a_commit_is_not_counted(store):
-    store.add_ruleset(RuleSet((mapped("BOTH", 7, switched_off="noisy"),), "d1", commit="c"))
-    store.add_ruleset(RuleSet((mapped("BOTH", 7),), "d2", commit="c"))
+    add_ruleset(
+        store.writer(), RuleSet((mapped("BOTH", 7, switched_off="noisy"),), "d1", commit="c")
+    )
+    add_ruleset(store.writer(), RuleSet((mapped("BOTH", 7),), "d2", commit="c"))
     control = build_report(store, "owasp_llm", at(0)).controls[6]
     assert (control.status, control.inactive_rules[0].state) == ("not_covered", "varied")
 

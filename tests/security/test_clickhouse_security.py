@@ -14,7 +14,7 @@ from agentweir.store import Store, StoreError, StoreUnavailableError
 from agentweir.store.connection import Connection
 from agentweir.store.location import locate
 from agentweir.store.retention import retention_days
-from agentweir.store.traffic import TrafficRow
+from agentweir.store.traffic import TrafficRow, add_traffic
 
 DESTRUCTIVE = [
     "TRUNCATE TABLE hits",
@@ -90,7 +90,7 @@ def test_the_analyst_reads_the_guessed_roles_that_the_writer_stores(clickhouse_a
     minute = datetime.now(UTC).replace(second=0, microsecond=0)
     row = TrafficRow(minute=minute, batch_id=1, topic="roles", guessed_keys={"note": 2})
     with Store.open(Settings(**clickhouse_as("writer")), write=True) as store:
-        store.add_traffic([row])
+        add_traffic(store.writer(), [row])
     with Store.open(Settings(**clickhouse_as("analyst")), write=False) as store:
         by_key = store.query("SELECT key, texts FROM guessed_roles WHERE topic = 'roles'")
         total = store.query("SELECT role_guessed FROM traffic WHERE topic = 'roles'")

@@ -14,6 +14,7 @@ from agentweir.store.alerts import (
     latest_alerts,
     newest_first,
 )
+from agentweir.store.hits import add_hits
 from agentweir.store.time_range import TimeRange
 
 TICK = timedelta(microseconds=1)
@@ -24,16 +25,16 @@ def numbers(alerts):
 
 
 def test_an_id_is_found_as_an_alert_then_as_a_shadow_hit_then_as_undecided(store):
-    store.add_alerts([alert(2)])
+    add_hits(store.writer(), [alert(2)])
     assert find_alert(store.reader(), alert(1).alert_id) is None
     for status in ("undecided", "shadow", "alert"):
-        store.add_alerts([alert(1, status=status)])
+        add_hits(store.writer(), [alert(1, status=status)])
         assert find_alert(store.reader(), alert(1).alert_id) == alert(1, status=status)
     assert find_alert(store.reader(), "' OR 1=1 --") is None
 
 
 def test_the_ends_of_a_period_are_exact(store):
-    store.add_alerts([alert(n, detected_at=NOW + n * TICK) for n in range(5)])
+    add_hits(store.writer(), [alert(n, detected_at=NOW + n * TICK) for n in range(5)])
     for period, expected in (
         (TimeRange(NOW + TICK, NOW + 3 * TICK), [1, 2, 3]),
         (TimeRange.without_end(NOW + TICK, NOW + 3 * TICK), [1, 2]),
@@ -42,7 +43,7 @@ def test_the_ends_of_a_period_are_exact(store):
 
 
 def test_pages_of_alerts_with_equal_times_neither_overlap_nor_skip(store):
-    store.add_alerts([alert(n) for n in range(5)])
+    add_hits(store.writer(), [alert(n) for n in range(5)])
     pages = [
         newest_first(store.reader(), AlertSummary, AlertFilter(), 2, skip) for skip in (0, 2, 4)
     ]
@@ -51,7 +52,9 @@ def test_pages_of_alerts_with_equal_times_neither_overlap_nor_skip(store):
 
 def test_in_event_order_a_correlation_follows_its_last_step(store):
     chain = alert(1, timestamp=NOW, related_alerts=(alert(2).alert_id,))
-    store.add_alerts([chain, alert(2, timestamp=NOW), alert(3, timestamp=NOW - TICK), alert(4)])
+    add_hits(
+        store.writer(), [chain, alert(2, timestamp=NOW), alert(3, timestamp=NOW - TICK), alert(4)]
+    )
     assert numbers(in_event_order(store.reader(), AlertFilter(), 3)) == [3, 2, 1]
 
 

@@ -15,6 +15,7 @@ from agentweir.incidents.model import StatusChange
 from agentweir.settings import Settings
 from agentweir.store import AlertFilter, Store, StoreError, StoreUnavailableError
 from agentweir.store.alerts import latest_alerts
+from agentweir.store.hits import add_hits, settle_recent
 from agentweir.store.incident_changes import (
     ChangeDeniedError,
     change_status,
@@ -55,7 +56,7 @@ def settings_of(start_service):
     """A user's settings for a store that holds one alert."""
     server = start_service(ClickHouseWithUsers)
     with Store.open(Settings(clickhouse=server.setting), write=True) as store:
-        store.add_alerts([alert(1)])
+        add_hits(store.writer(), [alert(1)])
     rest = f"{quote(PASSWORD, safe='')}@127.0.0.1:{server.ports[0]}"
     return lambda user: Settings(clickhouse=f"http://{user}:{rest}")
 
@@ -126,8 +127,8 @@ def test_a_read_only_user_is_told_so_on_writing(settings_of):
 
 def test_select_and_insert_are_enough_to_write_to_a_migrated_store(settings_of):
     with Store.open(settings_of("writer"), write=True) as store:
-        assert store.add_alerts([alert(1), alert(2, status="shadow")]) == 1
-        assert store.settle_recent() == 0
+        assert add_hits(store.writer(), [alert(1), alert(2, status="shadow")]) == 1
+        assert settle_recent(store.writer()) == 0
 
 
 def test_a_wrong_password_is_in_no_message_or_log(clickhouse_url, caplog):

@@ -9,6 +9,9 @@ from store_samples import NOW, alert, event_row, rule
 
 from agentweir.alerts.model import Alert
 from agentweir.rules.model import RuleSet
+from agentweir.store.events import add_events
+from agentweir.store.hits import add_hits
+from agentweir.store.rulesets import add_ruleset
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
 RECIPES = dict(
@@ -98,11 +101,11 @@ EXPECTED = {
 
 
 def test_every_query_gives_the_right_answer(store):
-    store.add_ruleset(RuleSet((rule(), rule("TEST-9", cannot_run="needs a model")), "v0"))
+    add_ruleset(store.writer(), RuleSet((rule(), rule("TEST-9", cannot_run="needs a model")), "v0"))
     rules = (rule(), rule("TEST-2", mappings=()), rule("TEST-4", switched_off="too noisy"))
-    store.add_ruleset(RuleSet(rules, "v1"))
-    store.add_alerts(ALERTS)
-    store.add_events(EVENTS)
+    add_ruleset(store.writer(), RuleSet(rules, "v1"))
+    add_hits(store.writer(), ALERTS)
+    add_events(store.writer(), EVENTS)
     answers = {
         title: [tuple(row.values()) for row in store.query(sql)] for title, sql in RECIPES.items()
     }

@@ -14,7 +14,10 @@ from agentweir.incidents.provenance import stage_of
 from agentweir.incidents.summary import omissions
 from agentweir.settings import Settings
 from agentweir.store import Store
+from agentweir.store.events import add_events
+from agentweir.store.hits import add_hits
 from agentweir.store.incident_changes import change_status, incident_history
+from agentweir.store.incident_outcomes import save_outcomes
 from agentweir.store.incident_stories import MOST_ALERTS, MOST_EVENTS, incident_story
 from agentweir.store.incidents import (
     IncidentFilter,
@@ -73,7 +76,7 @@ def test_python_and_sql_agree_on_each_alerts_incident_and_stage(store):
     }
     grouped += [[each] for each in stages.values()]
     hidden = [alert(300, status="shadow"), alert(301, status="undecided", session_id="none")]
-    store.add_alerts([*(each for group in grouped for each in group), *hidden])
+    add_hits(store.writer(), [*(each for group in grouped for each in group), *hidden])
 
     assert {(i.incident_id, i.alert_ids, i.stage) for i in listed(store)} == {
         (incident_id(each), tuple(a.alert_id for a in group), stage_of(each))
@@ -126,14 +129,14 @@ def test_the_outcome_is_that_of_the_calls_own_result_and_outlives_the_events(sto
         kind_of_event = {"event_type": "tool_call" if kind == "followed" else kind}
         rows.append(event(number, session_id=name, **kind_of_event | changes))
         alerts += [followed(number, session_id=name)] * (kind == "followed")
-    store.add_alerts(alerts)
-    store.save_outcomes()
+    add_hits(store.writer(), alerts)
+    save_outcomes(store.writer())
     assert {incident.outcome for incident in listed(store)} == {"unknown"}
 
-    store.add_events(rows)
-    store.save_outcomes()
+    add_events(store.writer(), rows)
+    save_outcomes(store.writer())
     admin.execute("TRUNCATE TABLE stored_events")
-    store.save_outcomes()
+    save_outcomes(store.writer())
     found = listed(store)
     assert {i.session_id: i.outcome for i in found} == {n: s[0] for n, s in sessions.items()}
     assert all(incident_story(store.reader(), i).outcome == i.outcome for i in found)
@@ -141,9 +144,10 @@ def test_the_outcome_is_that_of_the_calls_own_result_and_outlives_the_events(sto
 
 def test_without_a_session_a_result_must_be_of_the_same_trace_record_or_id(store):
     none = {"session_id": "", "trace_id": ""}
-    store.add_alerts([followed(n, **none, agent_id=f"a{n}") for n in (1, 3)])
-    store.add_alerts([followed(5, session_id="", agent_id="a5")])
-    store.add_events(
+    add_hits(store.writer(), [followed(n, **none, agent_id=f"a{n}") for n in (1, 3)])
+    add_hits(store.writer(), [followed(5, session_id="", agent_id="a5")])
+    add_events(
+        store.writer(),
         [
             event(1, "tool_call", **none),
             event(2, "tool_response", **none, record_digest="of another agent"),
@@ -152,9 +156,9 @@ def test_without_a_session_a_result_must_be_of_the_same_trace_record_or_id(store
             event(5, "tool_call", session_id="", trace_id="t1"),
             event(6, "tool_response", session_id="", trace_id="t2"),
             event(7, "tool_response", session_id="", trace_id="t1", failed=True),
-        ]
+        ],
     )
-    store.save_outcomes()
+    save_outcomes(store.writer())
     stories = {i.agent_id: (i.outcome, incident_story(store.reader(), i)) for i in listed(store)}
     assert {
         agent: (outcome, [step.event_id for step in story.steps if step.is_stored])
@@ -171,7 +175,7 @@ def test_only_worse_evidence_reopens(store):
     own = incident_id(first)
 
     def state():
-        store.save_outcomes()
+        save_outcomes(store.writer())
         incident = find_incident(reader, own)
         return incident.status, incident.verdict, incident.reopened
 
@@ -180,24 +184,24 @@ def test_only_worse_evidence_reopens(store):
         return change_status(reader, own, change)
 
     closed, reopened = ("closed", "benign", False), ("open", "", True)
-    store.add_alerts([first])
+    add_hits(store.writer(), [first])
     seen_at_first = close(note="A drill.").gravity
-    store.add_alerts([first, alert(2, severity="medium"), alert(3, severity="low")])
-    store.add_alerts([alert(4, severity="critical", status="shadow")])
+    add_hits(store.writer(), [first, alert(2, severity="medium"), alert(3, severity="low")])
+    add_hits(store.writer(), [alert(4, severity="critical", status="shadow")])
     assert state() == closed
-    store.add_alerts([alert(5, severity="high")])
+    add_hits(store.writer(), [alert(5, severity="high")])
     assert state() == reopened
     # Someone who closes from a page that was loaded earlier has not seen this.
     assert close(seen=seen_at_first).status == "open"
     change_status(reader, own, StatusChange(author="bo", status="acknowledged"))
     assert state() == ("acknowledged", "", False)
-    store.add_alerts([followed(6, severity="low")])
+    add_hits(store.writer(), [followed(6, severity="low")])
     assert state() == reopened
     close()
-    store.add_events([event(6, "tool_call"), event(7, "tool_response", failed=True)])
+    add_events(store.writer(), [event(6, "tool_call"), event(7, "tool_response", failed=True)])
     assert state() == closed
-    store.add_alerts([followed(8, severity="low")])
-    store.add_events([event(8, "tool_call"), event(9, "tool_response")])
+    add_hits(store.writer(), [followed(8, severity="low")])
+    add_events(store.writer(), [event(8, "tool_call"), event(9, "tool_response")])
     assert state() == reopened
     close()
     incident = change_status(reader, own, StatusChange(author="cy", note="Keys changed."))
@@ -224,7 +228,7 @@ def test_filters_order_paging_prefixes_and_precision(store, clickhouse, admin):
     alerts = [alert(n, session_id=f"s{n}", detected_at=old - timedelta(hours=n)) for n in range(20)]
     alerts += [followed(20, session_id="s7", severity="low", detected_at=old, agent_id="other")]
     alerts += [alert(21, session_id="s9", severity="critical", evidence="Gr\u00fcne %s T\u00fcr")]
-    store.add_alerts(alerts)
+    add_hits(store.writer(), alerts)
 
     def sessions(*paging, **wanted):
         return [incident.session_id for incident in listed(store, *paging, **wanted)]
@@ -282,9 +286,9 @@ def test_a_long_session_keeps_what_matters_and_counts_the_rest(store):
         1500: event(1500, "tool_call", text='{"file": "/etc/x"}'),
         2000: event(2000, "tool_response"),
     }
-    store.add_events([special.get(n) or event(n, "llm_output") for n in range(1, 3001)])
-    store.add_alerts([followed(1500, passage=900)])
-    store.save_outcomes()
+    add_events(store.writer(), [special.get(n) or event(n, "llm_output") for n in range(1, 3001)])
+    add_hits(store.writer(), [followed(1500, passage=900)])
+    save_outcomes(store.writer())
     story = incident_story(store.reader(), *listed(store))
 
     told = [step for step in story.steps if step.kind != "answer"]
@@ -300,8 +304,13 @@ def test_a_long_session_keeps_what_matters_and_counts_the_rest(store):
     assert (len(story.steps), story.events_left_out) == (MOST_EVENTS, 3000 - MOST_EVENTS)
     assert [step.skipped_before for step in told[:2]] == [7, 81]
 
-    store.add_alerts([alert(n, timestamp=NOW, text_path="\u20ac" * 512) for n in range(2100, 2600)])
-    store.add_alerts([followed(n, passage=900, severity="critical") for n in range(4000, 4500)])
+    add_hits(
+        store.writer(),
+        [alert(n, timestamp=NOW, text_path="\u20ac" * 512) for n in range(2100, 2600)],
+    )
+    add_hits(
+        store.writer(), [followed(n, passage=900, severity="critical") for n in range(4000, 4500)]
+    )
     story = incident_story(store.reader(), *listed(store))
     assert sum(len(step.alerts) for step in story.steps) == MOST_ALERTS
     assert story.outcome == "succeeded"

@@ -9,6 +9,7 @@ from agentweir.settings import Settings
 from agentweir.store import AlertFilter, Store, StoreError, StoreUnavailableError
 from agentweir.store.alerts import count_alerts, latest_alerts
 from agentweir.store.connection import Connection
+from agentweir.store.hits import add_hits
 from agentweir.store.migrations import shipped_migrations
 from agentweir.store.retention import retention_days
 
@@ -17,7 +18,7 @@ VERSIONS = [migration.version for migration in shipped_migrations()]
 
 def open_and_add(clickhouse, number, days=0):
     with Store.open(Settings(clickhouse=clickhouse, retention_days=days), write=True) as store:
-        return store.add_alerts([alert(number), alert(1000)])
+        return add_hits(store.writer(), [alert(number), alert(1000)])
 
 
 def test_migrations_are_numbered_without_gaps():
@@ -25,7 +26,7 @@ def test_migrations_are_numbered_without_gaps():
 
 
 def test_running_every_migration_again_loses_nothing(store, admin, settings):
-    store.add_alerts([alert(1)])
+    add_hits(store.writer(), [alert(1)])
     admin.execute("TRUNCATE TABLE schema_migrations")
     with Store.open(settings, write=True) as again:
         assert latest_alerts(again.reader(), AlertFilter(), 5) == [alert(1)]
@@ -61,7 +62,7 @@ def test_the_next_writer_finishes_a_migration_that_died_midway(settings, monkeyp
     with pytest.raises(StoreError, match="nothing is stored yet"):
         Store.open(settings, write=False)
     with Store.open(settings, write=True) as store:
-        store.add_alerts([alert(1, status="shadow")])
+        add_hits(store.writer(), [alert(1, status="shadow")])
         assert count_alerts(store.reader(), AlertFilter(status="shadow")) == 1
 
 
@@ -89,8 +90,10 @@ def test_retention_changes_only_when_it_is_set(admin, clickhouse):
 
 @pytest.mark.parametrize(("days", "kept"), [(7, 1), (30, 2), (36_500, 3), (0, 3)])
 def test_hits_expire_by_the_time_of_detection(store, admin, clickhouse, days, kept):
-    store.add_alerts([alert(age, detected_at=NOW - timedelta(days=age)) for age in (1, 20, 80)])
+    add_hits(
+        store.writer(), [alert(age, detected_at=NOW - timedelta(days=age)) for age in (1, 20, 80)]
+    )
     Store.open(Settings(clickhouse=clickhouse, retention_days=days), write=True).close()
     admin.execute("OPTIMIZE TABLE hits FINAL")
     assert count_alerts(store.reader(), AlertFilter()) == kept
-    assert store.add_alerts([alert(1)]) == 0
+    assert add_hits(store.writer(), [alert(1)]) == 0

@@ -11,6 +11,8 @@ from agentweir.reports.page import as_html
 from agentweir.rules.model import FrameworkEntry, RuleSet
 from agentweir.store import AlertFilter, stored_rules
 from agentweir.store.alerts import latest_alerts
+from agentweir.store.hits import add_hits
+from agentweir.store.rulesets import add_ruleset
 from agentweir.store.time_range import TimeRange
 
 CITED = {
@@ -29,8 +31,10 @@ def filled(store):
         rule(name, mappings=tuple(FrameworkEntry(of, one) for of in ids for one in ids[of]))
         for name, ids in CITED.items()
     ]
-    store.add_ruleset(RuleSet(tuple(rules), "v1"))
-    store.add_alerts([alert(n, rule_id=name, **CITED[name]) for n, name in enumerate(CITED)])
+    add_ruleset(store.writer(), RuleSet(tuple(rules), "v1"))
+    add_hits(
+        store.writer(), [alert(n, rule_id=name, **CITED[name]) for n, name in enumerate(CITED)]
+    )
     return store
 
 

@@ -2,6 +2,7 @@ import pytest
 from store_samples import alert
 
 from agentweir.store import Store, StoreError, StoreUnavailableError
+from agentweir.store.hits import add_hits
 
 WRITES = [
     "INSERT INTO superseded (row_id) SELECT row_id FROM hits",
@@ -34,13 +35,13 @@ FILE_ACCESS = [
 
 @pytest.mark.parametrize("write", [True, False])
 def test_a_query_cannot_write(store, settings, write):
-    store.add_alerts([alert(1)])
+    add_hits(store.writer(), [alert(1)])
     with Store.open(settings, write=write) as other:
         for sql in WRITES:
             with pytest.raises(StoreError, match=r"read-?only|Multi-statements"):
                 other.query(sql)
         assert other.query("SELECT count() AS n FROM alerts") == [{"n": 1}]
-    assert store.add_alerts([alert(2)]) == 1
+    assert add_hits(store.writer(), [alert(2)]) == 1
 
 
 def test_a_query_cannot_reach_files(store, tmp_path):
@@ -154,4 +155,4 @@ def test_a_mistake_is_one_line_and_not_worth_a_retry(store):
 
 def test_a_store_opened_for_reading_refuses_to_add(store, settings):
     with Store.open(settings, write=False) as reader, pytest.raises(StoreError, match="reading"):
-        reader.add_alerts([alert(1)])
+        add_hits(reader.writer(), [alert(1)])

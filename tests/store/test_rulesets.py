@@ -6,12 +6,16 @@ from agentweir.patterns.model import Pattern
 from agentweir.rules.model import RuleSet, TextCondition
 from agentweir.rules.tuning import reference
 from agentweir.store import Store
+from agentweir.store.hits import add_hits
+from agentweir.store.rulesets import add_ruleset
 
 
 def test_an_alert_joins_the_rule_as_it_was(store):
-    store.add_ruleset(RuleSet((rule(), rule("TEST-2")), "v1"))
-    store.add_ruleset(RuleSet((rule(severity="low", shadow=True), rule("TEST-2")), "d2", "c2"))
-    store.add_alerts([alert(1, ruleset="v1"), alert(2, ruleset="c2")])
+    add_ruleset(store.writer(), RuleSet((rule(), rule("TEST-2")), "v1"))
+    add_ruleset(
+        store.writer(), RuleSet((rule(severity="low", shadow=True), rule("TEST-2")), "d2", "c2")
+    )
+    add_hits(store.writer(), [alert(1, ruleset="v1"), alert(2, ruleset="c2")])
     rows = store.query(
         "SELECT digest, state, rules.severity AS severity, definition "
         "FROM alerts JOIN rules USING (ruleset, rule_id) ORDER BY alert_id"
@@ -27,7 +31,9 @@ def test_an_alert_joins_the_rule_as_it_was(store):
 def test_tuning_alone_makes_a_new_definition(store):
     condition = TextCondition("0", "content", (Pattern("a+"), Pattern("b+")))
     for version, off in (("v1", frozenset()), ("v2", frozenset({"0"}))):
-        store.add_ruleset(RuleSet((rule(conditions=(condition,), conditions_off=off),), version))
+        add_ruleset(
+            store.writer(), RuleSet((rule(conditions=(condition,), conditions_off=off),), version)
+        )
     rows = store.query("SELECT rule_conditions[1] AS first FROM rules ORDER BY ruleset")
     assert [row["first"]["is_off"] for row in rows] == [False, True]
     assert rows[0]["first"]["test"] == "a+\nb+"
@@ -36,14 +42,14 @@ def test_tuning_alone_makes_a_new_definition(store):
 
 def test_loading_again_doubles_nothing(store):
     for digest in ("d1", "d1", "d2"):
-        store.add_ruleset(RuleSet((rule(title=digest),), digest, "same-commit"))
+        add_ruleset(store.writer(), RuleSet((rule(title=digest),), digest, "same-commit"))
     assert store.query("SELECT ruleset, title FROM rules") == [
         {"ruleset": "same-commit", "title": "d2"}
     ]
 
 
 def test_mappings_keep_their_strength_and_context(store):
-    store.add_ruleset(RuleSet((rule(),), "v1"))
+    add_ruleset(store.writer(), RuleSet((rule(),), "v1"))
     rows = store.query(
         "SELECT id, strength, context, name, tactics "
         "FROM rule_mappings JOIN framework_entries USING (framework, id) ORDER BY id"

@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 from agentweir.cli import alert_table, output
 from agentweir.cli.store import SeverityChoice, commands
 from agentweir.rules.model import SEVERITIES
+from agentweir.store.hits import add_hits
 
 ALERTS = [
     alert(1, detected_at=NOW - timedelta(days=3), severity="critical"),
@@ -21,7 +22,7 @@ ALERTS = [
 
 @pytest.fixture
 def run(store, clickhouse):
-    store.add_alerts(ALERTS)
+    add_hits(store.writer(), ALERTS)
 
     def run(*args, input=None):
         arguments = [*args, "--clickhouse", clickhouse]
@@ -118,7 +119,7 @@ def test_the_alert_table_fits_and_keeps_the_match_in_view(width, monkeypatch, ca
 @pytest.mark.parametrize("command", [("alerts",), ("query", "SELECT title, agent_id, evidence FROM alerts")])  # fmt: skip
 def test_tables_spell_out_variation_selectors_and_fillers(run, store, command):
     hidden = dict.fromkeys(("title", "agent_id", "evidence"), "a\ufe0fb\U000e0100c\u3164d")
-    store.add_alerts([alert(9, match_start=0, match_end=0, **hidden)])
+    add_hits(store.writer(), [alert(9, match_start=0, match_end=0, **hidden)])
     printed = run(*command).stdout
     assert printed.count(r"a\ufe0fb\U000e0100c\u3164d") == 3
     assert not set("\ufe0f\U000e0100\u3164") & set(printed)

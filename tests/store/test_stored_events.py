@@ -9,12 +9,15 @@ from store_samples import NOW, alert, event_row
 from agentweir.detect.result import ScanResult, StateResult
 from agentweir.events.model import Outcome, Record
 from agentweir.events.row import ALERTED, FAILED, WHOLE
+from agentweir.rules.model import RuleSet
 from agentweir.settings import Settings
 from agentweir.store import Store, StoreError
-from agentweir.store.counted_records import CountedRange
+from agentweir.store.counted_records import CountedRange, add_counted
+from agentweir.store.events import add_events
+from agentweir.store.hits import add_hits
 from agentweir.store.retention import EVENTS, retention_days
 from agentweir.store.run_writer import RunWriter
-from agentweir.store.traffic import TrafficRow
+from agentweir.store.traffic import TrafficRow, add_traffic
 from samples import rule, write_log, write_repository
 
 LATER = {"timestamp": NOW + timedelta(days=3), "source": "log.jsonl:99"}
@@ -36,7 +39,9 @@ def test_rows_sort_by_their_place_in_the_log_and_are_found_by_domain(store):
     sources = ["/a:1/b#2.log:9", "/a:1/b#2.log:10", "/a:1/b#2.log:10#2", "kafka:t/3/7"]
     rows = [event_row(9 - n, source=source, place=5 - n) for n, source in enumerate(sources)]
     hosts = ["a@x.y.evil.example", "localhost"]
-    store.add_events([*rows[1:], rows[0]._replace(destinations=hosts, text="lone \ud800")])
+    add_events(
+        store.writer(), [*rows[1:], rows[0]._replace(destinations=hosts, text="lone \ud800")]
+    )
     assert answers(store, "SELECT stream, position, place FROM events ORDER BY 1, 2, 3") == [
         *(("/a:1/b#2.log", 9, 5), ("/a:1/b#2.log", 10, 4), ("/a:1/b#2.log", 10, 1_000_003)),
         ("kafka:t/3", 7, 2),
@@ -51,8 +56,10 @@ def test_rows_sort_by_their_place_in_the_log_and_are_found_by_domain(store):
 def test_the_earliest_sighting_stands_for_all(store, admin):
     admin.execute(f"SYSTEM STOP MERGES {EVENTS}")
     placed, resent = event_row(1, may_recur=False), event_row(2)
-    store.add_events([placed, resent, resent._replace(**LATER)])
-    store.add_events([placed._replace(text="second"), resent._replace(session_id="s2", **LATER)])
+    add_events(store.writer(), [placed, resent, resent._replace(**LATER)])
+    add_events(
+        store.writer(), [placed._replace(text="second"), resent._replace(session_id="s2", **LATER)]
+    )
     sql = "SELECT timestamp, session_id, source, text FROM events ORDER BY source"
     expected = [(NOW, "s1", "log.jsonl:1", ""), (NOW, "s1", "log.jsonl:2", "")]
     assert (answers(store, sql), admin.value(f"SELECT count() FROM {EVENTS}")) == (expected, 3)
@@ -71,7 +78,7 @@ def test_a_later_sighting_completes_the_row(store, together):
         event_row(2, detail=WHOLE | ALERTED, text="again", source="log.jsonl:100"),
     ]
     for rows in [sightings] if together else [[row] for row in sightings]:
-        store.add_events(rows)
+        add_events(store.writer(), rows)
     assert answers(store, "SELECT timestamp, position, text, failed FROM events ORDER BY 2") == [
         (NOW, 1, "send", True),
         (NOW, 99, "passage", False),
@@ -80,12 +87,12 @@ def test_a_later_sighting_completes_the_row(store, together):
 
 def test_a_refused_row_leaves_its_neighbours_but_a_faulty_table_is_blamed_on_none(store, admin):
     admin.execute(f"ALTER TABLE {EVENTS} ADD CONSTRAINT picky CHECK event_id != 'e2'")
-    [refused] = store.add_events([event_row(number) for number in range(4)])
+    [refused] = add_events(store.writer(), [event_row(number) for number in range(4)])
     assert (refused.source, "picky" in refused.reason) == ("log.jsonl:2", True)
     assert answers(store, "SELECT position FROM events ORDER BY 1") == [(0,), (1,), (3,)]
     admin.execute(f"ALTER TABLE {EVENTS} ADD CONSTRAINT nothing CHECK source = ''")
     with pytest.raises(StoreError):
-        store.add_events([event_row(5)])
+        add_events(store.writer(), [event_row(5)])
 
 
 def test_events_have_a_retention_of_their_own(store, admin, clickhouse):
@@ -93,8 +100,8 @@ def test_events_have_a_retention_of_their_own(store, admin, clickhouse):
         Store.open(Settings(clickhouse=clickhouse, **days), write=True).close()
         return retention_days(admin, EVENTS), retention_days(admin)
 
-    store.add_alerts([alert(1, detected_at=NOW - timedelta(days=9))])
-    store.add_events([event_row(1, timestamp=NOW - timedelta(days=900))])
+    add_hits(store.writer(), [alert(1, detected_at=NOW - timedelta(days=9))])
+    add_events(store.writer(), [event_row(1, timestamp=NOW - timedelta(days=900))])
     admin.insert(EVENTS, [{"identity": 2, "stored_at": NOW - timedelta(days=9)}])
     assert after_opening_with(retention_days=60) == (30, 60)
     assert after_opening_with(event_retention_days=7) == after_opening_with() == (7, 60)
@@ -105,7 +112,7 @@ def test_events_have_a_retention_of_their_own(store, admin, clickhouse):
 
 def test_a_replay_counts_only_the_offsets_that_nobody_has(store):
     def replay(offsets, time=NOW):
-        writer = RunWriter(store, print)
+        writer = RunWriter(store, RuleSet((), "v1"), print)
         for offset in offsets:
             record = Record(b"x", f"kafka:t/0/{offset}", "kafka:t/0")
             record.timestamp_ms = time.timestamp() * 1000
@@ -114,10 +121,10 @@ def test_a_replay_counts_only_the_offsets_that_nobody_has(store):
         return answers(store, "SELECT sum(records) FROM traffic WHERE outcome = 'broken'")[0][0]
 
     workers = [("kafka:t/0", 2, 6), ("kafka:t/0", 3, 4), ("kafka:t/1", 0, 99)]
-    store.add_counted([CountedRange(*offsets) for offsets in workers])
+    add_counted(store.writer(), [CountedRange(*offsets) for offsets in workers])
     assert [replay([1, 5, 7, 9]), replay(range(10)), replay(range(10))] == [3, 5, 5]
     # An earlier release counted what came until yesterday, and noted no offsets.
-    store.add_traffic([TrafficRow(minute=NOW - timedelta(days=1), batch_id=1, topic="t")])
+    add_traffic(store.writer(), [TrafficRow(minute=NOW - timedelta(days=1), batch_id=1, topic="t")])
     assert [replay([20], NOW - timedelta(days=2)), replay([21])] == [5, 6]
 
 

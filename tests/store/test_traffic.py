@@ -10,8 +10,9 @@ from store_samples import NOW, alert
 
 from agentweir.settings import Settings
 from agentweir.store import Store, StoreError
+from agentweir.store.hits import add_acceptable, add_hits
 from agentweir.store.retention import retention_days
-from agentweir.store.traffic import LOST, TrafficRow
+from agentweir.store.traffic import LOST, TrafficRow, add_traffic
 
 COOKBOOK = Path(__file__).resolve().parents[2] / "docs/guides/cookbook.md"
 OBSERVABILITY = COOKBOOK.parents[1] / "operations/observability.md"
@@ -36,7 +37,7 @@ def answers(store, sql):
 
 def test_batches_add_up_and_a_retried_insert_counts_once(store):
     for rows in ([READ, SUPPRESSED], [READ, SUPPRESSED], [replace(READ, batch_id=2)]):
-        store.add_traffic(rows)
+        add_traffic(store.writer(), rows)
     assert answers(store, "SELECT * FROM traffic") == [
         (MINUTE, "logs", "agentweir", "scanned", 4, 6, 80, 0)
     ]
@@ -54,7 +55,7 @@ def test_guessed_roles_add_up_by_key_and_a_retried_insert_counts_once(store, adm
     # Before a merge, only the views can leave out the copies.
     admin.execute("SYSTEM STOP MERGES traffic_counts")
     for rows in (first, first, [replace(READ, batch_id=2, guessed_keys={"note": 4})]):
-        store.add_traffic(rows)
+        add_traffic(store.writer(), rows)
     assert answers(store, "SELECT count() FROM traffic_counts") == [(11,)]
 
     totals = "SELECT topic, log_format, outcome, records, role_guessed FROM traffic"
@@ -83,7 +84,7 @@ def test_the_documented_query_ranks_the_guessed_keys(store):
     section = OBSERVABILITY.read_text().partition("## Guessed roles")[2]
     [sql] = re.findall(r"```sql\n(.*?)```", section, re.DOTALL)
     old = replace(READ, minute=MINUTE - timedelta(days=2), guessed_keys={"gone": 9})
-    store.add_traffic([old, replace(READ, guessed_keys={"rare": 1, "common": 5})])
+    add_traffic(store.writer(), [old, replace(READ, guessed_keys={"rare": 1, "common": 5})])
     assert answers(store, sql) == [("agentweir", "common", 5), ("agentweir", "rare", 1)]
 
 
@@ -102,8 +103,8 @@ def test_the_cookbook_tells_no_alerts_from_no_logs(store):
     hourly, latest, unscanned, excepted = re.findall(r"```sql\n(.*?)```", section, re.DOTALL)
     earlier = replace(READ, minute=MINUTE - timedelta(hours=2), topic="quiet")
     lost = TrafficRow(minute=MINUTE, batch_id=1, topic="logs", outcome=LOST, records=7)
-    store.add_traffic([READ, SUPPRESSED, earlier, lost])
-    store.add_alerts([alert(1)])
+    add_traffic(store.writer(), [READ, SUPPRESSED, earlier, lost])
+    add_hits(store.writer(), [alert(1)])
 
     hours = {hour: counts for hour, *counts in answers(store, hourly)}
     this_hour = MINUTE.replace(minute=0)
@@ -115,9 +116,9 @@ def test_the_cookbook_tells_no_alerts_from_no_logs(store):
 
 def test_a_refused_row_leaves_its_neighbours_and_no_trace(store):
     bad = alert(2, severity="unheard of")
-    new, refusals = store.add_acceptable([alert(1), bad, alert(3), alert(4)])
+    new, refusals = add_acceptable(store.writer(), [alert(1), bad, alert(3), alert(4)])
     assert (new, [refusal.alert for refusal in refusals]) == (3, [bad])
-    assert [refusal.alert for refusal in store.add_acceptable([bad])[1]] == [bad]
+    assert [refusal.alert for refusal in add_acceptable(store.writer(), [bad])[1]] == [bad]
     assert answers(store, "SELECT count() FROM alerts") == [(3,)]
     assert store.query("SELECT * FROM undecided") == []
 
@@ -133,4 +134,4 @@ def test_a_refused_row_leaves_its_neighbours_and_no_trace(store):
 def test_a_fault_of_the_table_is_blamed_on_no_row(store, admin, fault):
     admin.execute(fault)
     with pytest.raises(StoreError):
-        store.add_acceptable([alert(1), alert(2)])
+        add_acceptable(store.writer(), [alert(1), alert(2)])

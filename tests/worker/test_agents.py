@@ -53,21 +53,19 @@ class Outputs:
         self.metrics = Metrics()
 
     async def deliver(self, batch):
-        async def add_alerts(hits):
-            await self._step("store_alerts")(hits)
-            return len(hits), []
-
-        writer = SimpleNamespace(
-            add_events=self._step("store_events"),
-            add_alerts=add_alerts,
-            add_traffic=self._step("store_traffic"),
-        )
+        writer = SimpleNamespace(run=lambda work: work("the connection"))
         sinks, *_ = build_sinks(Settings(), None, writer, self.metrics)
         topics = {
             "agentweir.alerts": "publish_alerts",
             "agentweir.dead_letters": "send_dead_letters",
         }
         with pytest.MonkeyPatch.context() as patch:
+            for function, name, result in (
+                ("events.add_events", "store_events", lambda rows: []),
+                ("alerts.add_acceptable", "store_alerts", lambda hits: (len(hits), [])),
+                ("traffic.add_traffic", "store_traffic", lambda rows: None),
+            ):
+                patch.setattr(f"agentweir.worker.sinks.{function}", self._write(name, result))
             patch.setattr(StateTables, "send", lambda _, facts: self._step("send_facts")(facts))
             patch.setattr(
                 Publisher,
@@ -81,6 +79,13 @@ class Outputs:
                 await delivery.deliver(batch)
             finally:
                 await asyncio.gather(*(sink.stop() for sink in sinks))
+
+    def _write(self, name, result):
+        async def write(_, rows):
+            await self._step(name)(rows)
+            return result(rows)
+
+        return write
 
     def _step(self, name):
         async def step(argument):

@@ -8,18 +8,20 @@ from agentweir.base.paths import shipped
 from agentweir.repository.loader import load_rules
 from agentweir.settings import Settings
 from agentweir.store import Store
-from agentweir.store.deployments import Deployment, DeploymentOutcome
+from agentweir.store.deployments import Deployment, DeploymentOutcome, add_deployment
+from agentweir.store.rulesets import add_ruleset
 from agentweir.store.stored_rules import current_ruleset, find_rule
 from samples import rule, write_log, write_rules
 
 
 def deploy(settings, rules, location):
     with Store.open(settings, write=True) as store:
-        store.add_ruleset(rules)
+        add_ruleset(store.writer(), rules)
         names = {"worker": "a:1", "ruleset": rules.version, "running": rules.version}
         outcome, now = DeploymentOutcome.DEPLOYED, datetime.now(UTC)
-        store.add_deployment(
-            Deployment(time=now, location=str(location), outcome=outcome, reason="", **names)
+        add_deployment(
+            store.writer(),
+            Deployment(time=now, location=str(location), outcome=outcome, reason="", **names),
         )
 
 

@@ -82,9 +82,7 @@ def scan(
         if store:
             from agentweir.store import Store
 
-            opened = stack.enter_context(Store.open(settings, write=True))
-            opened.add_ruleset(scanner.rules)
-            report.store_in(opened)
+            report.store_in(stack.enter_context(Store.open(settings, write=True)), scanner.rules)
         with (
             reading_progress(report.prints_as_it_goes) as progress,
             open_judge(settings, progress) as direct,

@@ -19,12 +19,12 @@ from agentweir.base.text import count
 from agentweir.cli.options import ScanFormat
 from agentweir.cli.output import say
 from agentweir.counts.tally import Tally
-from agentweir.detect.candidates.model import JudgeCounts, Judgement
+from agentweir.detect.candidates.model import JudgeCounts
 from agentweir.detect.faults import Fault
 from agentweir.detect.repeats import RepeatFilter
 from agentweir.detect.result import ScanResult, StateResult
 from agentweir.events.model import Record
-from agentweir.rules.model import Rule
+from agentweir.rules.model import Rule, RuleSet
 
 if TYPE_CHECKING:
     from agentweir.store import Store
@@ -40,7 +40,6 @@ class ScanReport:
     def __init__(
         self, output: ScanFormat, rules: Iterable[Rule] = (), *, json_summary: bool = False
     ) -> None:
-        self._store: Store | None = None
         self._writer: RunWriter | None = None
         self.prints_as_it_goes = output in ("json", "ocsf")
         self._output = output
@@ -49,16 +48,14 @@ class ScanReport:
         self._tally = Tally()
         self._notices: Counter[str] = Counter()
         self._waiting: list[Alert] = []
-        self._judgements: list[Judgement] = []
         self._flushed_at = time.monotonic()
-        self._stored = 0
         self._repeats = RepeatFilter()
 
-    def store_in(self, store: Store) -> None:
+    def store_in(self, store: Store, rules: RuleSet) -> None:
         """Makes it store the alerts, events and traffic too."""
         from agentweir.store.run_writer import RunWriter
 
-        self._store, self._writer = store, RunWriter(store, partial(self._notice, "not stored"))
+        self._writer = RunWriter(store, rules, partial(self._notice, "not stored"))
 
     def add(self, record: Record, result: ScanResult) -> None:
         if result.reason:
@@ -72,7 +69,6 @@ class ScanReport:
         self._tally.add(record, result)
         if self._writer:
             self._writer.add(record, result)
-            self._judgements += result.judgements
         if (self._waiting or self._writer) and (
             len(self._waiting) >= _FLUSH_ALERTS
             or (self._writer and self._writer.is_full)
@@ -91,9 +87,7 @@ class ScanReport:
             say(str(fault))
             say_traceback(fault)
         self._tally.add_state_result(last)
-        if self._writer:
-            self._writer.finish(last)
-        self._flush()
+        self._flush(last)
         if self._sarif:
             self._print_sarif(self._sarif)
         self._say_summary()
@@ -102,14 +96,15 @@ class ScanReport:
         return 0 if self._tally.is_complete and not self._notices["not stored"] else 2
 
     def _say_summary(self) -> None:
+        stored = self._writer.new_hits if self._writer else 0
         if self._json_summary:
             # ASCII only, so that `say` finds nothing to spell out.
-            say(json.dumps(self._tally.as_json() | {"stored": self._stored}))
+            say(json.dumps(self._tally.as_json() | {"stored": stored}))
             return
         for line in self._tally.lines():
             say(line)
-        if self._store:
-            say(f"Stored {count(self._stored, 'new row')}. See `agentweir incidents list`.")
+        if self._writer:
+            say(f"Stored {count(stored, 'new row')}. See `agentweir incidents list`.")
 
     def _print_sarif(self, log: ScanLog) -> None:
         for warning in self._tally.warnings():
@@ -127,7 +122,7 @@ class ScanReport:
             _print_line(orjson.dumps(as_ocsf(hit)) if self._output == "ocsf" else hit.to_json())
         elif hit.status == "alert" and self._sarif:
             self._sarif.add(hit)
-        if self._store or self._output == "table":
+        elif hit.status == "alert":
             self._waiting.append(hit)
 
     def _notice(self, kind: str, source: str, reason: str) -> None:
@@ -139,21 +134,16 @@ class ScanReport:
         elif self._notices[kind] == _MOST_NOTICES[kind] + 1:
             say(f"Further {kind} records are counted but not listed.")
 
-    def _flush(self) -> None:
-        waiting, self._waiting, self._flushed_at = self._waiting, [], time.monotonic()
-        alerts = [hit for hit in waiting if hit.status == "alert"]
-        if alerts and self._output == "table":
+    def _flush(self, last: StateResult | None = None) -> None:
+        alerts, self._waiting, self._flushed_at = self._waiting, [], time.monotonic()
+        if alerts:
             from agentweir.cli.alert_table import print_alerts
 
             print_alerts(alerts)
-        if self._writer:
+        if self._writer and last:
+            self._writer.finish(last)
+        elif self._writer:
             self._writer.flush()
-        if self._store and waiting:
-            self._stored += self._store.add_alerts(waiting)
-        if self._store:
-            self._store.add_judgements(self._judgements)
-            self._judgements = []
-            self._store.save_outcomes()
 
 
 def say_traceback(fault: Fault) -> None:

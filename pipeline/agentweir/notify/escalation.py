@@ -27,7 +27,12 @@ from agentweir.settings import Settings
 from agentweir.store import Store, StoreError, StoreUnavailableError
 from agentweir.store.incident_stories import incident_story
 from agentweir.store.incidents import incidents_with_ids
-from agentweir.store.notified_incidents import NotifiedIncident, succeeded_since_notified
+from agentweir.store.notified_incidents import (
+    NotifiedIncident,
+    add_notified,
+    notified,
+    succeeded_since_notified,
+)
 
 log = logging.getLogger(__name__)
 
@@ -83,7 +88,7 @@ class IncidentWatcher:
     async def _record(self, store: Store) -> None:
         self._queue.has_delivered.clear()
         if incidents := [message.incident for message in self._queue.delivered]:
-            await in_daemon_thread(lambda: store.add_notified(self._group, incidents))
+            await in_daemon_thread(lambda: add_notified(store.writer(), self._group, incidents))
             del self._queue.delivered[: len(incidents)]
 
     async def _look_for_outcomes(self, store: Store) -> None:
@@ -100,7 +105,8 @@ class IncidentWatcher:
 
     async def _compare(self, store: Store, due: dict[str, PendingIncident]) -> None:
         queue = self._queue
-        told = await in_daemon_thread(lambda: store.notified(self._group, due))
+        # Through the writer, since a reader's replica may be behind.
+        told = await in_daemon_thread(lambda: notified(store.writer(), self._group, due))
         needed = [key for key, pending in due.items() if pending.is_wanted or key in told]
         found = await in_daemon_thread(lambda: incidents_with_ids(store.reader(), needed))
         incidents = {incident.incident_id: incident for incident in found}
@@ -137,7 +143,7 @@ class IncidentWatcher:
             return None
         if incident.status == "closed":
             # Someone has seen all of this. Worse evidence would have reopened it.
-            await in_daemon_thread(lambda: store.add_notified(self._group, [incident]))
+            await in_daemon_thread(lambda: add_notified(store.writer(), self._group, [incident]))
             return None
         base = self._route.console_url
         return IncidentNotification(

@@ -1,8 +1,7 @@
 """ClickHouse, on a server or in the embedded engine. All of agentweir's SQL is in this package.
 
-``Store`` opens the store and writes to it. To read, pass ``store.reader()`` to a function of the
-module for the subject: ``alerts``, ``alert_counts``, ``stored_rules``, ``frameworks``, ``traffic``,
-``deployments``, ``incidents``, ``incident_stories`` or ``incident_changes``.
+``Store`` opens it. Pass ``store.reader()`` or ``store.writer()`` to a function of the module for
+the subject, such as ``hits``, ``events`` or ``incidents``.
 """
 
 from agentweir.store.alerts import AlertFilter

@@ -259,3 +259,8 @@ def _locked_by_another_process(folder: Folder) -> bool:
         except BlockingIOError:
             return True
     return False
+
+
+def ping(connection: Connection) -> None:
+    """Raises unless the store answers."""
+    connection.value("SELECT 1")

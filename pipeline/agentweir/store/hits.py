@@ -108,8 +108,11 @@ def _select_by_ids(connection: Connection, sql: str, ids: list[str]) -> Iterator
         yield from connection.select(sql, {"ids": ids[start : start + _IDS_PER_LOOKUP]})
 
 
-def settle_recent(connection: Connection, age: timedelta) -> int:
-    """Marks the later copies of recent hits as superseded, and returns how many."""
+def settle_recent(connection: Connection, age: timedelta = timedelta(hours=2)) -> int:
+    """Marks the later copies of recent hits as superseded, and returns how many.
+
+    The insert of a killed worker can land after its successor has looked for the last time.
+    """
     _, marked = _supersede_copies(
         connection, _HASHES_WITH_RECENT_COPIES, {"age": int(age.total_seconds())}
     )

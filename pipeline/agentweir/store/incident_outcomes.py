@@ -68,7 +68,7 @@ WHERE source IN %(sources)s
 """
 
 
-def save_outcomes(connection: Connection, age: timedelta) -> None:
+def save_outcomes(connection: Connection, age: timedelta = timedelta(days=1)) -> None:
     """Looks for the result of each followed call that has none, and was detected within ``age``."""
     waiting = connection.select(_WAITING, {"age": int(age.total_seconds())})
     for start in range(0, len(waiting), _CALLS_PER_QUERY):

@@ -12,13 +12,16 @@ from agentweir.store.time_range import TimeRange, within
 _IDS_PER_LOOKUP = 1_000
 
 
-def add_judgements(connection: Connection, judgements: Sequence[Judgement], group: str) -> None:
+def add_judgements(
+    connection: Connection, judgements: Sequence[Judgement], group: str = ""
+) -> None:
+    """Call it after their hits are stored. ``group`` is that of the workers, if they judged."""
     rows = (asdict(judgement) | {"consumer_group": group} for judgement in judgements)
     connection.insert("stored_judgements", rows)
 
 
 def settled_among(
-    connection: Connection, keys: Sequence[CandidateKey], *, only_verdicts: bool
+    connection: Connection, keys: Sequence[CandidateKey], *, only_verdicts: bool = False
 ) -> set[CandidateKey]:
     """Those that have a judgement. With ``only_verdicts``, an unjudged one does not count."""
     sql = f"""

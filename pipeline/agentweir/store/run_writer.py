@@ -1,30 +1,49 @@
-"""Stores the events and the traffic of a run over files, or over past records of the topics."""
+"""Stores what a run finds in files, or in past records of the topics."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
 
+from agentweir.alerts.model import Alert
+from agentweir.detect.candidates.model import Judgement
 from agentweir.detect.result import ScanResult, StateResult
 from agentweir.events.model import Record
 from agentweir.events.row import EventRow
-from agentweir.store.counted_records import CountedRange
+from agentweir.rules.model import RuleSet
+from agentweir.store.counted_records import (
+    CountedRange,
+    add_counted,
+    already_counted,
+    counted_by_earlier_releases,
+)
+from agentweir.store.events import add_events
+from agentweir.store.hits import add_acceptable
+from agentweir.store.incident_outcomes import save_outcomes
+from agentweir.store.judgements import add_judgements
+from agentweir.store.rulesets import add_ruleset
 from agentweir.store.store import Store
+from agentweir.store.traffic import add_traffic
 from agentweir.store.traffic_counts import TrafficCounts, topic_of
 
 _MOST_RECORDS = 10_000
 _MOST_EVENTS = 20_000
+_MOST_HITS = 2_000
 _MOST_BYTES = 32 << 20
 
 
 class RunWriter:
     """Counts only the records that no worker and no earlier run has counted."""
 
-    def __init__(self, store: Store, report: Callable[[str, str], None]) -> None:
-        """``report`` takes the source of an event that the store refuses, and the reason."""
-        self._store = store
+    def __init__(self, store: Store, rules: RuleSet, report: Callable[[str, str], None]) -> None:
+        """``report`` takes the source of a row that the store refuses, and the reason."""
+        self._store = store.writer()
+        add_ruleset(self._store, rules)
+        self.new_hits = 0
         self._report = report
-        self._counted_until = store.counted_by_earlier_releases()
+        self._counted_until = counted_by_earlier_releases(self._store)
+        self._hits: list[Alert] = []
+        self._judgements: list[Judgement] = []
         self._events: list[EventRow] = []
         self._records: dict[CountedRange, tuple[Record, ScanResult]] = {}
         self._bytes = 0
@@ -36,10 +55,13 @@ class RunWriter:
         return (
             len(self._records) >= _MOST_RECORDS
             or len(self._events) >= _MOST_EVENTS
+            or len(self._hits) >= _MOST_HITS
             or self._bytes >= _MOST_BYTES
         )
 
     def add(self, record: Record, result: ScanResult) -> None:
+        self._hits += result.hits
+        self._judgements += result.judgements
         self._events += result.event_rows
         self._bytes += len(record.data)
         until = self._counted_until.get(topic_of(record.stream))
@@ -48,23 +70,33 @@ class RunWriter:
             self._records[CountedRange.of(record)] = record, counts_only
 
     def flush(self) -> None:
-        events, records = self._events, self._records
-        self._events, self._records, self._bytes = [], {}, 0
-        for source, reason in self._store.add_events(events):
+        for source, reason in add_events(self._store, self._events):
             self._report(source, f"the store refuses its event: {reason}")
-        counted = self._store.already_counted([*records]) if records else set()
+        new, refusals = add_acceptable(self._store, self._hits)
+        self.new_hits += new
+        for alert, reason in refusals:
+            self._report(alert.source, f"the store refuses its hit of {alert.rule_id}: {reason}")
+        add_judgements(self._store, self._judgements)
+        save_outcomes(self._store)
+        self._count(self._records)
+        self._hits, self._judgements, self._events, self._records = [], [], [], {}
+        self._bytes = 0
+
+    def _count(self, records: dict[CountedRange, tuple[Record, ScanResult]]) -> None:
+        counted = already_counted(self._store, [*records]) if records else set()
         new = {where: found for where, found in records.items() if where not in counted}
         counts = TrafficCounts()
         for record, result in new.values():
             counts.add(record, result)
             self._last_topic = topic_of(record.stream)
-        self._store.add_traffic(counts.rows())
-        self._store.add_counted([*new])
+        add_traffic(self._store, counts.rows())
+        add_counted(self._store, [*new])
 
     def finish(self, last: StateResult) -> None:
         """Stores what is left. ``last`` is what the rules that span events found at the end."""
+        self._hits += last.hits
         self.flush()
         if last.suppressed and self._last_topic:
             counts = TrafficCounts()
             counts.add_suppressed(self._last_topic, last.suppressed)
-            self._store.add_traffic(counts.rows())
+            add_traffic(self._store, counts.rows())

@@ -8,11 +8,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
 
-from agentweir.alerts.model import Alert
 from agentweir.base.errors import AgentweirError
 from agentweir.base.paths import shipped
 from agentweir.counts.tally import Tally
-from agentweir.detect.candidates.model import Judgement
 from agentweir.detect.run import ScanRun
 from agentweir.detect.scanner import Scanner
 from agentweir.events.model import Outcome, Record
@@ -23,13 +21,12 @@ from agentweir.scanning.batches import scan_all
 from agentweir.settings import Settings
 from agentweir.store import Store
 from agentweir.store.deployments import last_running
+from agentweir.store.judgements import settled_among
 from agentweir.store.run_writer import RunWriter
 from agentweir.worker.sinks import dead_letters
 
 OnProblem = Callable[[str, str], None]
 """Takes a record's source, and what went wrong with it."""
-
-_HITS_PER_INSERT = 5_000
 
 
 @dataclass(slots=True)
@@ -65,24 +62,11 @@ def replay(
     Only if the records are the whole of their time can a span be said to be missing. The judge
     is asked only about candidates that have no verdict yet.
     """
-    run, writer = ScanRun(scanner), RunWriter(store, report)
+    run, writer = ScanRun(scanner), RunWriter(store, scanner.rules, report)
     replayed = Replayed()
-    hits: list[Alert] = []
-    judgements: list[Judgement] = []
-
-    def store_hits() -> None:
-        new, refusals = store.add_acceptable(hits)
-        replayed.new_hits += new
-        for alert, reason in refusals:
-            report(alert.source, f"the store refuses its hit of {alert.rule_id}: {reason}")
-        store.add_judgements(judgements)
-        hits.clear()
-        judgements.clear()
-
-    store.add_ruleset(scanner.rules)
     results = scan_all(scanner, records)
     if judge:
-        judged = partial(store.settled_among, only_verdicts=True)
+        judged = partial(settled_among, store.writer(), only_verdicts=True)
         results = judge.complete(results, judged_before=judged)
     for record, result in results:
         run.complete(result)
@@ -90,20 +74,15 @@ def replay(
         if result.outcome is Outcome.BROKEN:
             tracebacks = (fault.traceback for fault in result.faults)
             report(record.source, " ".join([f"broken: {result.reason}", *tracebacks]).strip())
-        hits += result.hits
-        judgements += result.judgements
         writer.add(record, result)
-        if len(hits) >= _HITS_PER_INSERT or writer.is_full:
+        if writer.is_full:
             writer.flush()
-            store_hits()
     found = run.finish(is_whole=is_whole)
     replayed.tally.add_state_result(found)
     for fault in found.faults:
         report("rules that span events", f"{fault} {fault.traceback}".strip())
-    hits += found.hits
     writer.finish(found)
-    store_hits()
-    store.save_outcomes()
+    replayed.new_hits = writer.new_hits
     if judge:
         replayed.tally.judge.add_work(judge.work)
     return replayed

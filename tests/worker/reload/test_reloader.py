@@ -9,8 +9,8 @@ from agentweir.base.errors import AgentweirError
 from agentweir.repository import shipped_rules
 from agentweir.repository.manifest import Lock
 from agentweir.repository.sources import digest_of
-from agentweir.store import Store, StoreError
-from agentweir.worker.reload import dry_run
+from agentweir.store import StoreError
+from agentweir.worker.reload import dry_run, reloader
 from rule_repositories import TOKEN, Repository, pinning, rule_text
 
 BETA = {"local/b.yaml": rule_text("B", "beta")}
@@ -96,7 +96,7 @@ def test_a_crash_a_hang_or_a_refusing_store_is_survived_and_tried_again(follow, 
     faults = {
         "ended with signal 9": [child("import os; os.kill(os.getpid(), 9)")],
         "took over 0.2 s": [child("while True: pass"), (settings, "reload_timeout_seconds", 0.2)],
-        "no room": [(Store, "add_ruleset", refuse)],
+        "no room": [(reloader, "add_ruleset", refuse)],
     }
     team.commit(BETA)
     for reason, changes in faults.items():

@@ -4,6 +4,7 @@ import asyncio
 import json
 import logging
 import threading
+from types import SimpleNamespace
 
 import pytest
 from prometheus_client import generate_latest
@@ -93,13 +94,12 @@ def test_a_new_worker_is_alive_and_not_ready():
 
 
 def test_a_store_that_keeps_a_call_waiting_is_away():
-    class Silent:
-        def add_traffic(self, _):
-            problems.append(writer.problem())
-            assert threading.current_thread() is not threading.main_thread()
+    def wait(_):
+        problems.append(writer.problem())
+        assert threading.current_thread() is not threading.main_thread()
 
-    problems, writer = [], StoreWriter(Silent(), silence_seconds=-1)
-    asyncio.run(writer.add_traffic([]))
+    problems, writer = [], StoreWriter(SimpleNamespace(writer=object), silence_seconds=-1)
+    asyncio.run(writer.run(wait))
     assert problems[0].endswith("does not answer")
     assert writer.problem() == ""
 

@@ -6,6 +6,7 @@ import asyncio
 import logging
 from collections.abc import Collection, Sequence
 from contextlib import suppress
+from functools import partial
 
 from aiokafka import ConsumerRebalanceListener, TopicPartition, errors
 
@@ -23,6 +24,7 @@ from agentweir.kafka.clients import connected_admin, new_consumer
 from agentweir.kafka.fetching import Fetcher
 from agentweir.notify.group import OneReader
 from agentweir.settings import Settings
+from agentweir.store.judgements import add_judgements, calls_by_hour, settled_among
 from agentweir.worker.judging.messages import candidate_in
 from agentweir.worker.judging.texts import fill_in_texts
 from agentweir.worker.sinks.alerts import AlertSink
@@ -142,7 +144,8 @@ class CandidateConsumer(ConsumerRebalanceListener):  # type: ignore[misc]
         jobs: set[asyncio.Task[Settled]] = set()
         try:
             if self._is_new_reader:
-                self._budget.resume(await self._writer.calls_by_hour(self._settings.group))
+                calls = partial(calls_by_hour, group=self._settings.group)
+                self._budget.resume(await self._writer.run(calls))
                 self._is_new_reader = False
             jobs = {asyncio.create_task(self._settle(c)) for c in await self._new_among(fetched)}
             while jobs and not self._is_revoked:
@@ -169,7 +172,7 @@ class CandidateConsumer(ConsumerRebalanceListener):  # type: ignore[misc]
                 else:
                     self._counts.add_unjudged({"unreadable": 1})
                     log.error("%s/%d/%d is no candidate", *partition, message.offset)
-        settled = await self._writer.settled_among([*found])
+        settled = await self._writer.run(lambda store: settled_among(store, [*found]))
         new = [candidate for key, candidate in found.items() if key not in settled]
         if self._judging and (pointing := [candidate for candidate in new if not candidate.texts]):
             await in_daemon_thread(lambda: fill_in_texts(pointing, self._settings))
@@ -186,7 +189,10 @@ class CandidateConsumer(ConsumerRebalanceListener):  # type: ignore[misc]
             return
         hits = [hit for _, hit in settled if hit]
         await alerts.write_hits(hits)
-        await self._writer.add_judgements([one.judgement for one in settled], self._settings.group)
+        judgements = [one.judgement for one in settled]
+        await self._writer.run(
+            lambda store: add_judgements(store, judgements, self._settings.group)
+        )
         self._metrics.tally.hits.update(hit.status for hit in hits)
         for judgement, _ in settled:
             self._counts.add(judgement)

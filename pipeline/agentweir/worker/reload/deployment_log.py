@@ -8,8 +8,8 @@ import socket
 from datetime import UTC, datetime
 
 from agentweir.repository.fetch import without_credentials
-from agentweir.store import StoreError
-from agentweir.store.deployments import Deployment, DeploymentOutcome
+from agentweir.store import StoreError, StoreUnavailableError
+from agentweir.store.deployments import Deployment, DeploymentOutcome, add_deployment
 from agentweir.worker.store_writer import StoreWriter
 from agentweir.worker.telemetry.metrics import Metrics
 
@@ -54,7 +54,9 @@ class DeploymentLog:
         self._metrics.count_reload(outcome, running, is_failing=self.shows_failure)
         log.log(logging.ERROR if outcome.is_failure else logging.INFO, "%s", _line(deployment))
         try:
-            await self._writer.add_deployment(deployment)
+            await self._writer.run(
+                lambda store: add_deployment(store, deployment), StoreUnavailableError
+            )
         except StoreError as error:
             log.warning("the deployment is not recorded: %s", error)
 

@@ -17,7 +17,9 @@ from agentweir.events.reader import RecordReader
 from agentweir.repository.fetch import FetchError, Tree, UnfitFilesError, without_credentials
 from agentweir.scanning.builder import build_scanner
 from agentweir.settings import Settings
+from agentweir.store import StoreUnavailableError
 from agentweir.store.deployments import DeploymentOutcome, NotDeployedError
+from agentweir.store.rulesets import add_ruleset
 from agentweir.worker.reload.deployment_log import DeploymentLog
 from agentweir.worker.reload.dry_run import dry_run
 from agentweir.worker.reload.origins import GitOrigin, origin_of, read_at_rest
@@ -164,7 +166,8 @@ class Reloader:
         rules = scanner.rules
         named = tuple(replace(rule, path=self._as_named(rule.path)) for rule in rules.rules)
         # First, so that no alert ever names a rule set that the store does not know.
-        await self._writer.add_ruleset(replace(rules, rules=named))
+        stored = replace(rules, rules=named)
+        await self._writer.run(lambda store: add_ruleset(store, stored), StoreUnavailableError)
         self._swap(scanner)
         self.scanner, self._running_tree = scanner, tree
         for warning in warnings:

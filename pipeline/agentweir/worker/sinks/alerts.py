@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Sequence
 
 from agentweir.alerts.model import Alert
@@ -9,11 +10,13 @@ from agentweir.alerts.ocsf import as_ocsf
 from agentweir.base.json_bytes import json_bytes
 from agentweir.kafka.publisher import KafkaMessage, Publisher
 from agentweir.settings import Settings
-from agentweir.store.hits import Refusal
+from agentweir.store.hits import Refusal, add_acceptable, originals
 from agentweir.worker.batch import Batch, DeadLetter
 from agentweir.worker.delivery import Sink
 from agentweir.worker.store_writer import StoreWriter
 from agentweir.worker.telemetry.metrics import Metrics
+
+log = logging.getLogger(__name__)
 
 # aiokafka's default holds about ten alerts, and each batch waits for the one before.
 _BATCH_BYTES = 256 << 10
@@ -52,10 +55,16 @@ class AlertSink(Sink):
         """Stores and publishes hits. Returns how many were new, and those that were refused."""
         if not hits:
             return 0, []
-        new, refusals = await self._writer.add_alerts(hits)
+        new, refusals = await self._writer.run(lambda store: add_acceptable(store, hits))
+        for alert, reason in refusals:
+            fields = {"rule_id": alert.rule_id, "source": alert.source}
+            message = "the store refuses the hit of %s on %s: %s"
+            log.error(message, alert.rule_id, alert.source, reason, extra=fields)
         alerts = [hit for hit in hits if hit.status == "alert"]
         if alerts and self._publishes:
-            news = alerts if new == len(hits) else await self._writer.originals(alerts)
+            news = alerts
+            if new < len(hits):
+                news = await self._writer.run(lambda store: originals(store, alerts))
             await self._publisher.publish(
                 [KafkaMessage(self._encode(alert), alert.alert_id.encode()) for alert in news]
             )

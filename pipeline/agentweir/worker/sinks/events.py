@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+import logging
+
+from agentweir.store.events import add_events
 from agentweir.worker.batch import Batch
 from agentweir.worker.delivery import Sink
 from agentweir.worker.store_writer import StoreWriter
 from agentweir.worker.telemetry.metrics import Metrics
+
+log = logging.getLogger(__name__)
 
 
 class EventSink(Sink):
@@ -18,5 +23,8 @@ class EventSink(Sink):
 
     async def write(self, batch: Batch) -> None:
         if batch.event_rows:
-            refused = await self._writer.add_events(batch.event_rows)
+            refused = await self._writer.run(lambda store: add_events(store, batch.event_rows))
+            for source, reason in refused:
+                message = "the store refuses an event of %s: %s"
+                log.error(message, source, reason, extra={"source": source})
             self._metrics.refused_rows.inc(len(refused))

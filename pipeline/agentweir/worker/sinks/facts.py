@@ -6,6 +6,8 @@ from agentweir.detect.across_events.engine import StateEngine
 from agentweir.detect.across_events.model import Fact
 from agentweir.detect.result import StateResult
 from agentweir.settings import Settings
+from agentweir.store.hits import stored_times
+from agentweir.store.traffic import add_traffic
 from agentweir.store.traffic_counts import TrafficCounts
 from agentweir.worker.batch import Batch
 from agentweir.worker.delivery import Sink
@@ -47,7 +49,7 @@ class FactSink(Sink):
         alerts = batch.alert_of_fact
         if not (batch.has_repeats and alerts):
             return batch.facts
-        stored = await self._writer.stored_times(set(alerts.values()))
+        stored = await self._writer.run(lambda store: stored_times(store, set(alerts.values())))
         times = {fact_id: stored[alert] for fact_id, alert in alerts.items() if alert in stored}
         return [f._replace(time=times[f.id]) if f.id in times else f for f in batch.facts]
 
@@ -57,6 +59,7 @@ class FactSink(Sink):
         if found.suppressed:
             counts = TrafficCounts()
             counts.add_suppressed(self._topic, found.suppressed)
-            await self._writer.add_traffic(counts.rows())
+            rows = counts.rows()
+            await self._writer.run(lambda store: add_traffic(store, rows))
         log_faults(self._topic, found.faults)
         self._metrics.tally.add_state_result(found)
