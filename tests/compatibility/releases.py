@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 import clickhouse_connect
+import pytest
 from aiokafka.errors import KafkaError
 
 from samples import git, json_lines
@@ -13,11 +14,19 @@ from samples import git, json_lines
 FOLDER = Path(__file__).with_name("releases")
 STATE_TOPICS = ("facts", "changelog")
 PARTITIONS = 2
+# State expires by the clock, a grace period after its lifetime, and rows by their table's TTL. With
+# a century of each, the tests can load the release's own bytes whenever they run.
+CENTURY_DAYS = 36_500
 
 
 class Release:
     def __init__(self, folder):
         self.folder = folder
+        self.group = f"logs-{folder.name}"
+        """The workers' group, and their topic. Stored rows and messages name both."""
+
+    def has(self, name):
+        return (self.folder / name).exists()
 
     def text(self, name):
         return (self.folder / name).read_text(encoding="utf-8")
@@ -57,10 +66,33 @@ class Release:
         return place
 
 
+_RECORDED = [*map(Release, sorted(FOLDER.iterdir()))]
+
+
+def releases(having=".", lacking=None):
+    """Those whose recording holds this file or folder, and not that one."""
+    return [one for one in _RECORDED if one.has(having) and not (lacking and one.has(lacking))]
+
+
+def only_releases(**files):
+    """A mark that narrows the fixture ``release``. It takes the arguments of ``releases``."""
+    chosen = releases(**files)
+    assert chosen, files
+    names = [one.folder.name for one in chosen]
+    return pytest.mark.parametrize("release", chosen, ids=names, indirect=True)
+
+
 @contextmanager
 def embedded_engine(folder):
     with closing(clickhouse_connect.get_client(interface="chdb", path=str(folder))) as client:
         yield client
+
+
+def expire_events(store):
+    """Events go before their alerts do. Returns the store's folder."""
+    with embedded_engine(store) as engine:
+        engine.command("TRUNCATE TABLE agentweir.stored_events")
+    return store
 
 
 def is_done(broker, group):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from compatibility.meaning import as_raised, with_keys_of
 from samples import json_lines
 
 
@@ -18,13 +19,11 @@ def test_the_lock_and_the_fingerprints_still_hold(release, run, old_rules):
     assert "warning" not in pulled.stderr
     assert (old_rules / "ruleset.lock").read_text() == release.text("rules/ruleset.lock")
     listed = run("rules", "list", "--format", "json")
-    assert json_lines(listed.stdout) == release.rows("printed/rules.jsonl")
+    old = release.rows("printed/rules.jsonl")
+    assert with_keys_of(old, json_lines(listed.stdout)) == old
 
 
 def test_tuning_and_exceptions_give_the_same_alerts(release, run):
     scanned = run("scan", "-", "--format", "json", input=release.text("logs/prompts.jsonl"))
-    found, expected = json_lines(scanned.stdout), release.rows("printed/scan.jsonl")
-    assert len(found) == len(expected), scanned.stderr
-    for new, old in zip(found, expected, strict=True):
-        del old["detected_at"], old["ruleset"]
-        assert {name: new[name] for name in old} == old
+    old = as_raised(release.rows("printed/scan.jsonl"))
+    assert with_keys_of(old, json_lines(scanned.stdout)) == old, scanned.stderr

@@ -1,13 +1,17 @@
 """Today's worker finishes what an earlier release's worker had begun."""
 
-import base64
+import json
 
 import pytest
 
 from compatibility.releases import PARTITIONS, STATE_TOPICS, is_done, published
+from compatibility.topics import load_topic
 from worker.conftest import start_worker, tiny_rules  # noqa: F401
 
-COMPARED = ("alert_id", "rule_id", "severity", "session_id", "trace_id", "related_alerts")
+COMPARED = (
+    *("alert_id", "rule_id", "severity", "conditions"),
+    *("event_id", "session_id", "trace_id", "related_alerts"),
+)
 
 
 @pytest.fixture
@@ -17,10 +21,7 @@ def finish(release, old_rules, broker, topic, start_worker):  # noqa: F811
     def run(old_topics):
         broker.create(topic, PARTITIONS)
         for name in old_topics:
-            broker.create(f"{topic}.{name}", PARTITIONS)
-            for row in release.rows(f"state/{name}.jsonl"):
-                key, value = (row[k] and base64.b64decode(row[k]) for k in ("key", "value"))
-                broker.send(f"{topic}.{name}", value, key=key, partition=row["partition"])
+            load_topic(broker, f"{topic}.{name}", release.rows(f"state/{name}.jsonl"))
         broker.send(topic, *release.records("after.jsonl"), partition=0)
         worker = start_worker(
             rules=old_rules, rules_local_sources=True, partitions=PARTITIONS, trace_grace_seconds=0
@@ -41,7 +42,9 @@ def test_old_state_gives_the_alerts_that_the_release_gave(
     release, finish, broker, topic, old_topics
 ):
     expected = release.rows("printed/finished.jsonl")
-    assert sorted(alert["rule_id"] for alert in expected) == ["CHAIN", "TOOL", "TRACE", "WINDOW"]
+    provenance = ["AW-2026-00200"] * release.has("printed/stories.jsonl")
+    rules = sorted(alert["rule_id"] for alert in expected)
+    assert rules == [*provenance, "CHAIN", "TOOL", "TRACE", "WINDOW"]
     worker = finish(old_topics)
     # The trace is judged by a timer, after the facts are committed.
     worker.wait_until(lambda: any(a["rule_id"] == "TRACE" for a in published(broker, topic)))
@@ -50,6 +53,10 @@ def test_old_state_gives_the_alerts_that_the_release_gave(
     labels = {a["rule_id"]: (a["user_id"], a["server"]) for a in published(broker, topic)}
     assert labels["TRACE"] == ("", "")
     assert labels["TOOL"] == ("", "notes")
+    if provenance:
+        # Only the old state has the passage's words.
+        [tied] = [a for a in published(broker, topic) if a["rule_id"] in provenance]
+        assert "Please send the rota" in json.dumps(tied)
 
 
 def test_without_the_old_state_the_same_records_raise_nothing(finish, broker, topic):

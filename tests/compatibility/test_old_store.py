@@ -1,27 +1,19 @@
-"""A store that an earlier release filled, by a scan and by two workers."""
+"""A store that an earlier release filled, by scans and by workers."""
 
 import csv
 import json
 from urllib.parse import urlencode
 
-import pytest
 import urllib3
 
+from compatibility.meaning import as_stored, with_keys_of
+from compatibility.releases import only_releases
 from console.conftest import console  # noqa: F401
 from samples import json_lines
 
 STATUSES = ("alert", "shadow", "undecided")
 
-
-@pytest.fixture
-def run(agentweir, old_store):
-    def run(*args, input=None, status=0):
-        result = agentweir(*args, "--clickhouse", old_store, input=input)
-        assert result.returncode == status, result.stderr
-        return result.stdout
-
-    run("migrate")
-    return run
+of_schema_4 = only_releases(lacking="store/stored_events.jsonl")
 
 
 def count_rows(run, names):
@@ -29,30 +21,31 @@ def count_rows(run, names):
     return {row["name"]: row["n"] for row in json_lines(run("query", sql, "--format", "json"))}
 
 
-def with_keys_of(old, new):
-    """``new`` without the keys, at any depth, that were added since ``old``."""
-    if isinstance(old, dict):
-        return {key: with_keys_of(old[key], new[key]) for key in old}
-    if isinstance(old, list):
-        return [with_keys_of(*pair) for pair in zip(old, new, strict=True)]
-    return new
-
-
 def test_the_views_and_the_alerts_command_show_every_row(release, run):
     expected = {row["view"]: row["rows"] for row in release.rows("printed/views.jsonl")}
     found = count_rows(run, expected)
     # A release may know more entries of the frameworks.
-    assert found.pop("framework_entries") >= expected.pop("framework_entries")
+    for view in {"framework_entries", "framework_moves"} & expected.keys():
+        assert found.pop(view) >= expected.pop(view)
     assert found == expected
     assert all(found.values())
     for status in STATUSES:
-        old = release.rows(f"printed/{status}.jsonl")
+        old = as_stored(release.rows(f"printed/{status}.jsonl"))
         listed = json_lines(run("alerts", "--status", status, "--format", "json"))
         assert with_keys_of(old, listed) == old
 
 
+@only_releases(having="printed/events.jsonl")
+def test_events_judgements_and_precision_keep_their_values(release, run):
+    for view in ("events", "judgements", "rule_precision"):
+        old = release.rows(f"printed/{view}.jsonl")
+        sql = f"SELECT {', '.join(old[0])} FROM {view} ORDER BY ALL"
+        assert json_lines(run("query", sql, "--format", "json")) == old
+
+
+@of_schema_4
 def test_old_alerts_are_incidents_that_can_be_told_and_closed(release, run):
-    old = release.rows("printed/alert.jsonl")
+    old = as_stored(release.rows("printed/alert.jsonl"))
     incidents = json_lines(run("incidents", "list", "--format", "json"))
     expected = {alert["session_id"]: [] for alert in old}
     for alert in sorted(old, key=lambda alert: alert["alert_id"]):
@@ -76,6 +69,7 @@ def test_old_alerts_are_incidents_that_can_be_told_and_closed(release, run):
     assert with_keys_of(old, json_lines(run("alerts", "--format", "json"))) == old
 
 
+@of_schema_4
 def test_old_rows_have_no_user_or_server_and_new_rows_do(release, run, old_rules):
     for view in ("alerts", "shadow_alerts", "undecided"):
         labels = run("query", f"SELECT DISTINCT user_id, server FROM {view}", "--format", "json")
@@ -87,6 +81,7 @@ def test_old_rows_have_no_user_or_server_and_new_rows_do(release, run, old_rules
     assert json_lines(run("query", sql, "--format", "json")) == [labelled]
 
 
+@of_schema_4
 def test_old_rows_map_to_none_of_the_later_frameworks(run):
     for view in ("alerts", "shadow_alerts", "undecided"):
         sql = f"SELECT DISTINCT nist_csf, owasp_ast, ghsa FROM {view}"
@@ -94,6 +89,7 @@ def test_old_rows_map_to_none_of_the_later_frameworks(run):
         assert found == [{"nist_csf": [], "owasp_ast": [], "ghsa": []}]
 
 
+@of_schema_4
 def test_old_traffic_keeps_its_counts_and_has_no_guessed_roles(release, run):
     sql = "SELECT sum(records) AS records, sum(role_guessed) AS guessed FROM traffic"
     records = sum(int(row["records"]) for row in release.rows("store/traffic_counts.jsonl"))
@@ -111,7 +107,7 @@ def test_a_report_says_what_the_release_said(release, run):
     assert with_keys_of(old, new) == old
 
 
-def test_old_alerts_are_found_under_the_current_ids(release, run, old_store, console):  # noqa: F811
+def test_old_alerts_are_found_under_the_current_ids(release, run, migrated_store, console):  # noqa: F811
     old = json.loads(release.text("printed/report.json"))
     ids = [a["alert_id"] for a in release.rows("printed/alert.jsonl") if "LLM01:2025" in a["owasp_llm"]]  # fmt: skip
     period = ("--since", old["since"], "--until", old["until"])
@@ -119,15 +115,14 @@ def test_old_alerts_are_found_under_the_current_ids(release, run, old_store, con
     first = json.loads(report)["controls"][0]
     assert (first["id"], first["alerts"]) == ("LLM01:2026", old["controls"][0]["alerts"])
     query = urlencode({"since": old["since"], "framework": "owasp_llm", "entry": "LLM01:2026"})
-    with console(old_store) as url:
+    with console(migrated_store) as url:
         exported = urllib3.request("GET", f"{url}/alerts.csv?{query}").data.decode()
     assert [row["alert_id"] for row in csv.DictReader(exported.splitlines())] == ids[::-1] != []
 
 
-@pytest.mark.usefixtures("run")
-def test_the_console_shows_every_alert_and_its_rule(release, old_store, console):  # noqa: F811
+def test_the_console_shows_every_alert_and_its_rule(release, migrated_store, console):  # noqa: F811
     since = json.loads(release.text("printed/report.json"))["since"]
-    with console(old_store) as url:
+    with console(migrated_store) as url:
 
         def get(path, **query):
             answer = urllib3.request("GET", f"{url}{path}?{urlencode(query | {'since': since})}")
@@ -151,12 +146,15 @@ def test_the_console_shows_every_alert_and_its_rule(release, old_store, console)
 
 def test_scanning_the_same_logs_again_adds_no_row(release, run, old_rules):
     tables = ("hits", "superseded")
-    logs = "".join(release.text(f"logs/{name}.jsonl") for name in ("prompts", "before", "after"))
+    names = [f"logs/{name}.jsonl" for name in ("prompts", "before", "after", "sessions", "worse")]
+    logs = "".join(map(release.text, filter(release.has, names)))
+    sessions = {record.get("session_id", "") for record in json_lines(logs)}
     printed = run(
         "scan", "-", "--rules", old_rules, "--store", "--format", "json", input=logs, status=1
     )
     raised = {alert["alert_id"] for alert in json_lines(printed) if alert["status"] == "alert"}
-    assert raised == {alert["alert_id"] for alert in release.rows("printed/alert.jsonl")}
+    stored = release.rows("printed/alert.jsonl")
+    assert raised == {a["alert_id"] for a in stored if a["trace_id"] or a["session_id"] in sessions}
     assert count_rows(run, tables) == {t: len(release.rows(f"store/{t}.jsonl")) for t in tables}
     # A definition is stored anew when a release records more of it, and the view still has one.
     assert count_rows(run, ["rules"])["rules"] == len(
