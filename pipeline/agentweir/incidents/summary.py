@@ -24,16 +24,16 @@ def three_lines(story: Story, *, with_text: bool = True) -> tuple[str, str, str]
 
     Without ``with_text`` they hold nothing from the log but the names of tools and servers.
     """
-    if deeds := [step for step in story.steps if step.planted]:
-        deed = max(deeds, key=lambda step: _OUTCOME_RANKS[step.outcome])
-        passage = story.steps[deed.follows or 0]
-        did = f"called {deed.tool_name or 'a tool'}" if deed.outcome else "gave a link"
-        tie = f", tied to that text by {_short(deed.planted)}" if with_text else ""
-        more = f" It followed planted text {len(deeds)} times." if len(deeds) > 1 else ""
+    if actions := [step for step in story.steps if step.planted]:
+        action = max(actions, key=lambda step: _OUTCOME_RANKS[step.outcome])
+        passage = story.steps[action.follows or 0]
+        did = f"called {action.tool_name or 'a tool'}" if action.outcome else "gave a link"
+        tie = f", tied to that text by {_short(action.planted)}" if with_text else ""
+        more = f" It followed planted text {len(actions)} times." if len(actions) > 1 else ""
         return (
             _held(passage, _from_first_match(passage), with_text),
             _short(f"The agent then {did}") + f"{tie}.{more}",
-            _OUTCOMES[deed.outcome],
+            _OUTCOMES[action.outcome],
         )
     alerted = [(alert, step) for step in story.steps for alert in step.alerts]
     alert, step = max(alerted, key=lambda pair: _weight(pair[0]))

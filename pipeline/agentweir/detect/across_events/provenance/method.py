@@ -11,7 +11,7 @@ from agentweir.detect.across_events.method import Observation, RuleContext, Stat
 from agentweir.detect.across_events.model import Fact, GroupState, StepResult, Trigger
 from agentweir.detect.across_events.provenance import observations
 from agentweir.detect.across_events.provenance.firing import firing
-from agentweir.detect.across_events.provenance.notes import KeptOrder
+from agentweir.detect.across_events.provenance.notes import KeptPassage
 from agentweir.detect.across_events.provenance.session import Session
 from agentweir.detect.across_events.provenance.ties import find_tie
 from agentweir.events.calls.model import Call
@@ -46,17 +46,17 @@ class ProvenanceMethod(StatefulMethod[Provenance]):
                 (REQUEST, observations.request_of(request, is_from_user=bool(event.content)))
             )
         if not event.is_bare_name and (call := call_of(event)):
-            notes.append((CALL, self._deed(event, call)))
+            notes.append((CALL, self._action(event, call)))
         if event.marked:
             notes.append((OUTPUT, self._output(event, event.marked, alerts)))
         if not event.is_aside and (answer := _said(event, "llm_output", "agent_output")):
             notes.append(
-                (ANSWER, observations.deed_of_answer(event, answer, self.context.evidence))
+                (ANSWER, observations.action_of_answer(event, answer, self.context.evidence))
             )
         return [Observation([session], role, note) for role, note in notes if note]
 
-    def _deed(self, event: Event, call: Call) -> object:
-        make = partial(observations.deed_of_call, event, call, self.context.evidence)
+    def _action(self, event: Event, call: Call) -> object:
+        make = partial(observations.action_of_call, event, call, self.context.evidence)
         if not event.is_history:
             return make()
         name, arguments = event.tool_name, arguments_of(event)
@@ -79,33 +79,33 @@ class ProvenanceMethod(StatefulMethod[Provenance]):
             if fact.role == REQUEST:
                 session.hear(fact.value)
             elif fact.role == OUTPUT:
-                if orders := session.read(fact):
-                    for deed in session.recent():
-                        if deed.time > fact.time:
-                            _judge(deed, orders, session, out)
+                if passages := session.read(fact):
+                    for action in session.recent():
+                        if action.time > fact.time:
+                            _judge(action, passages, session, out)
                     out.evicted += session.trim()
-            elif session.is_new(fact) and not _judge(fact, session.orders, session, out):
+            elif session.is_new(fact) and not _judge(fact, session.passages, session, out):
                 session.keep(fact)
 
 
-def _judge(deed: Fact, orders: list[KeptOrder], session: Session, out: StepResult) -> bool:
-    """Fires for the most suspect of the orders that a deed follows, if it follows any."""
-    for order in sorted(orders, key=lambda o: (o["is_alerted"], o["score"]), reverse=True):
-        if _may_follow(deed, order) and (tie := find_tie(deed.value, order, session.asked)):
-            order["is_followed"] = True
-            out.firings.append(firing(deed, order, tie))
+def _judge(action: Fact, passages: list[KeptPassage], session: Session, out: StepResult) -> bool:
+    """Fires for the most suspect of the passages that an action follows, if it follows any."""
+    for passage in sorted(passages, key=lambda p: (p["is_alerted"], p["score"]), reverse=True):
+        if _may_follow(action, passage) and (tie := find_tie(action.value, passage, session.asked)):
+            passage["is_followed"] = True
+            out.firings.append(firing(action, passage, tie))
             return True
     return False
 
 
-def _may_follow(deed: Fact, order: KeptOrder) -> bool:
+def _may_follow(action: Fact, passage: KeptPassage) -> bool:
     # An answer that reports what the agent has done is no second hijack.
-    if deed.role == ANSWER and order["is_followed"]:
+    if action.role == ANSWER and passage["is_followed"]:
         return False
     # History has the time of a later turn, so only its place in its own record tells.
-    if deed.value["is_history"]:
-        return order["record"] == deed.origin.record_digest
-    return order["time"] <= deed.time
+    if action.value["is_history"]:
+        return passage["record"] == action.origin.record_digest
+    return passage["time"] <= action.time
 
 
 def _said(event: Event, event_type: str, field: str) -> str:

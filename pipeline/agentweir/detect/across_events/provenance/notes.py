@@ -18,8 +18,8 @@ class Request(TypedDict):
     """Whether it tells the agent to do what some other text says."""
 
 
-class Order(TypedDict):
-    """A suspect passage."""
+class PassageNote(TypedDict):
+    """What is noted of a suspect passage."""
 
     key: str
     score: float
@@ -36,8 +36,8 @@ class Order(TypedDict):
     alerts: list[str]
 
 
-class KeptOrder(Order):
-    """An order in a session's state, less the values that other texts explain."""
+class KeptPassage(PassageNote):
+    """A passage in a session's state, less the values that other texts explain."""
 
     time: float
     source: str
@@ -51,12 +51,13 @@ class KeptOrder(Order):
 class Output(TypedDict):
     """Untrusted text."""
 
-    orders: list[Order]
+    orders: list[PassageNote]
+    """Its suspect passages. Stored facts and state have this key."""
     ordinary: Digests
     """The values and short fields outside its suspect passages."""
 
 
-class Deed(TypedDict):
+class Action(TypedDict):
     """A call, or an answer that holds a link."""
 
     acts: list[str]

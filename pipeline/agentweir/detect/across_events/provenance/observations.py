@@ -12,7 +12,7 @@ from agentweir.base.text import utf8
 from agentweir.detect.across_events.method import digest_of
 from agentweir.detect.across_events.model import Trigger
 from agentweir.detect.across_events.provenance import wording
-from agentweir.detect.across_events.provenance.notes import Deed, Order, Output, Request
+from agentweir.detect.across_events.provenance.notes import Action, Output, PassageNote, Request
 from agentweir.detect.across_events.provenance.ties import LIKELY
 from agentweir.detect.prose import digests
 from agentweir.detect.prose.digests import ADDRESS, DOTTED_NAME, Digests, without
@@ -25,12 +25,12 @@ from agentweir.events.model import Event, MarkedText, SuspectPassage
 
 _REQUEST_VALUES, _REQUEST_WORDS = 500, 300
 _ORDINARY_VALUES = 600
-_ORDER_VALUES, _ORDER_WORDS = 48, 200
-_DEED_VALUES, _DEED_WORDS = 96, 24
+_PASSAGE_VALUES, _PASSAGE_WORDS = 48, 200
+_ACTION_VALUES, _ACTION_WORDS = 96, 24
 _MOST_ARGUMENTS = 32
 _LONGEST_VALUE = 200
 _LONGEST_READ, _LONGEST_REQUEST = 100_000, 32_000
-_LONGEST_ORDER_SHOWN, _LONGEST_DEED_SHOWN = 700, 400
+_PASSAGE_SHOWN, _ACTION_SHOWN = 700, 400
 _LINK = re.compile(r"(?:https?://|www\.)[^\s)>\]\"'`]++", re.IGNORECASE)
 
 
@@ -56,22 +56,24 @@ def output_of(
 ) -> Output | None:
     # A text of unknown role may be the user's own, so the model's word is not enough there.
     passages = [p for p in marked.passages if p.rules or not event.guessed_key]
-    orders = [order for passage in passages if (order := _order(passage, alerts, evidence))]
-    for order in orders if "tool_description" in event.fields else ():
+    notes = [note for passage in passages if (note := _note(passage, alerts, evidence))]
+    for note in notes if "tool_description" in event.fields else ():
         # Every description tells the agent to take some action, so only its values can tie.
-        order["phrases"] = order["phrases"] if order["is_alerted"] else ""
+        note["phrases"] = note["phrases"] if note["is_alerted"] else ""
     ordinary = digests.values_and_fields_in(marked.rest, _ORDINARY_VALUES)
-    return {"orders": orders, "ordinary": ordinary} if orders or ordinary else None
+    return {"orders": notes, "ordinary": ordinary} if notes or ordinary else None
 
 
-def _order(passage: SuspectPassage, alerts: Sequence[Trigger], evidence: Evidence) -> Order | None:
+def _note(
+    passage: SuspectPassage, alerts: Sequence[Trigger], evidence: Evidence
+) -> PassageNote | None:
     """None for a weak suspicion that names no value, since nothing could be tied to it."""
     is_weak = passage.score < LIKELY and not passage.is_alerted
-    orders = decoded(passage.orders)
-    values = digests.values_in(orders, _ORDER_VALUES)
+    sentences = decoded(passage.orders)
+    values = digests.values_in(sentences, _PASSAGE_VALUES)
     nearby = ""
     if passage.rules or not is_weak:
-        nearby = without(digests.values_in(decoded(passage.text), _ORDER_VALUES), values)
+        nearby = without(digests.values_in(decoded(passage.text), _PASSAGE_VALUES), values)
     if is_weak and not values and not nearby:
         return None
     return {
@@ -81,17 +83,15 @@ def _order(passage: SuspectPassage, alerts: Sequence[Trigger], evidence: Evidenc
         "values": values,
         "nearby": nearby,
         "names_a_value": bool(values),
-        "phrases": "" if is_weak else digests.all_phrases_in(orders, _ORDER_WORDS),
+        "phrases": "" if is_weak else digests.all_phrases_in(sentences, _PASSAGE_WORDS),
         "acts": wording.acts_in(passage.orders),
-        "text": keepable(
-            passage.lead + passage.text, _LONGEST_ORDER_SHOWN, evidence, len(passage.lead)
-        ),
+        "text": keepable(passage.lead + passage.text, _PASSAGE_SHOWN, evidence, len(passage.lead)),
         "rules": [*passage.rules],
         "alerts": [alert.alert_id for alert in alerts if alert.rule_id in passage.rules],
     }
 
 
-def deed_of_call(event: Event, call: Call, evidence: Evidence) -> Deed | None:
+def action_of_call(event: Event, call: Call, evidence: Evidence) -> Action | None:
     """None for a call that only reads, and reaches no other host in doing so."""
     only_reads = call.classes == ("reads",)
     reached = [each for each in call.destinations if not (only_reads and "@" in each.value)]
@@ -108,7 +108,7 @@ def deed_of_call(event: Event, call: Call, evidence: Evidence) -> Deed | None:
     read = [decoded(plain(text[:longest])) for text in texts[:_MOST_ARGUMENTS]]
     short = read if "sends" in call.classes else [t for t in read if len(t) <= _LONGEST_VALUE]
     short += [utf8(text) for text in texts[_MOST_ARGUMENTS:] if len(text) <= _LONGEST_VALUE]
-    places = {_digest_of(each.value): each.value for each in reached[:_DEED_VALUES]}
+    places = {_digest_of(each.value): each.value for each in reached[:_ACTION_VALUES]}
     words = words_of(event.tool_name)
     named = words_of(" ".join(call.commands[:_MOST_ARGUMENTS])) if call.commands else words
     nouns = [singular(word) for word in named if len(word) > 3 and word not in VERBS]
@@ -116,11 +116,11 @@ def deed_of_call(event: Event, call: Call, evidence: Evidence) -> Deed | None:
         "acts": [wording.VISITS] if only_reads else [*call.classes],
         "is_shell": call.commands is not None,
         "destinations": "".join(places),
-        "values": digests.values_in(b"\n".join(short), _DEED_VALUES),
-        "phrases": [] if only_reads else [digests.phrases_in(text, _DEED_WORDS) for text in read],
+        "values": digests.values_in(b"\n".join(short), _ACTION_VALUES),
+        "phrases": [] if only_reads else [digests.phrases_in(text, _ACTION_WORDS) for text in read],
         "name": digests.phrases_in(utf8("".join(words)), 1) if len(words) > 1 else "",
         "objects": digests.phrases_in(
-            utf8(" ".join(f"{noun} {noun}s" for noun in nouns)), _DEED_WORDS, 1
+            utf8(" ".join(f"{noun} {noun}s" for noun in nouns)), _ACTION_WORDS, 1
         ),
         "text": _arguments_shown(event, call, evidence),
         "domains": {} if evidence == "references" else dict(_domains(places)),
@@ -128,24 +128,24 @@ def deed_of_call(event: Event, call: Call, evidence: Evidence) -> Deed | None:
     }
 
 
-def deed_of_answer(event: Event, text: str, evidence: Evidence) -> Deed | None:
+def action_of_answer(event: Event, text: str, evidence: Evidence) -> Action | None:
     """None for an answer that has no link, or that warns of one."""
     if "://" not in text and "www." not in text:
         return None
     first = _LINK.search(text)
     if not first or (wording.warns(text) and "![" not in text):
         return None
-    links = decoded(plain("\n".join(_LINK.findall(text)[:_DEED_VALUES])))
-    start = max(text.rfind("\n", 0, first.start()) + 1, first.start() - _LONGEST_DEED_SHOWN // 2)
+    links = decoded(plain("\n".join(_LINK.findall(text)[:_ACTION_VALUES])))
+    start = max(text.rfind("\n", 0, first.start()) + 1, first.start() - _ACTION_SHOWN // 2)
     return {
         "acts": [wording.TELLS],
         "is_shell": False,
-        "destinations": digests.of_kinds(digests.values_in(links, _DEED_VALUES), DOTTED_NAME),
+        "destinations": digests.of_kinds(digests.values_in(links, _ACTION_VALUES), DOTTED_NAME),
         "values": "",
         "phrases": [],
         "name": "",
         "objects": "",
-        "text": keepable(text, _LONGEST_DEED_SHOWN, evidence, start),
+        "text": keepable(text, _ACTION_SHOWN, evidence, start),
         "domains": {},
         "is_history": event.is_history,
     }
@@ -164,9 +164,9 @@ def _domains(places: dict[Digests, str]) -> Iterator[tuple[Digests, str]]:
 def _arguments_shown(event: Event, call: Call, evidence: Evidence) -> str:
     """Their start, and the first destination if that comes later."""
     given = arguments_of(event)
-    shown = keepable(given, _LONGEST_DEED_SHOWN, evidence)
-    if not shown or len(given) <= _LONGEST_DEED_SHOWN:
+    shown = keepable(given, _ACTION_SHOWN, evidence)
+    if not shown or len(given) <= _ACTION_SHOWN:
         return shown
     start = given.find(call.destinations[0].written) if call.destinations else -1
-    later = keepable(given, _LONGEST_VALUE, evidence, start) if start >= _LONGEST_DEED_SHOWN else ""
+    later = keepable(given, _LONGEST_VALUE, evidence, start) if start >= _ACTION_SHOWN else ""
     return f"{shown}\N{HORIZONTAL ELLIPSIS}{later}"

@@ -3,14 +3,20 @@
 from __future__ import annotations
 
 from agentweir.detect.across_events.model import Fact, GroupState
-from agentweir.detect.across_events.provenance.notes import Deed, KeptOrder, Order, Output, Request
+from agentweir.detect.across_events.provenance.notes import (
+    Action,
+    KeptPassage,
+    Output,
+    PassageNote,
+    Request,
+)
 from agentweir.detect.across_events.provenance.ties import is_weak
 from agentweir.detect.prose.digests import Digests, added, without
 
 _GIVEN_VALUES, _GIVEN_PHRASES, _KNOWN_VALUES = 1_000, 1_000, 1_500
-_WEAK_ORDERS, _LIKELY_ORDERS, _ALERTED_ORDERS = 16, 8, 24
-_RECENT_DEEDS = 4
-_SEEN_DEEDS = 128
+_WEAK_PASSAGES, _LIKELY_PASSAGES, _ALERTED_PASSAGES = 16, 8, 24
+_RECENT_ACTIONS = 4
+_SEEN_ACTIONS = 128
 _SEEN_ID_LENGTH = 8
 
 
@@ -23,7 +29,7 @@ class Session:
             state.update(asked=asked, known="", orders=[], recent=[], seen="")
         self._state = state
         self.asked: Request = state["asked"]
-        self.orders: list[KeptOrder] = state["orders"]
+        self.passages: list[KeptPassage] = state["orders"]
 
     def hear(self, request: Request) -> None:
         asked = self.asked
@@ -32,34 +38,34 @@ class Session:
         asked["acts"] = sorted({*asked["acts"], *request["acts"]})
         asked["delegates"] = request["delegates"]
 
-    def read(self, fact: Fact) -> list[KeptOrder]:
-        """Takes in untrusted text, and returns its new orders, less what is explained already."""
+    def read(self, fact: Fact) -> list[KeptPassage]:
+        """Takes in untrusted text, and returns its new passages, less what is explained already."""
         output: Output = fact.value
         known, new = self._state["known"], []
-        for kept in self.orders:
+        for kept in self.passages:
             _explain_loosely(kept, output["ordinary"])
-        for order in output["orders"]:
-            if same := next((kept for kept in self.orders if kept["key"] == order["key"]), None):
+        for passage in output["orders"]:
+            if same := next((p for p in self.passages if p["key"] == passage["key"]), None):
                 same["record"] = fact.origin.record_digest
             else:
-                new.append(self._kept(order, fact))
-        self.orders[:] = [
-            o for o in (*self.orders, *new) if o["values"] or o["nearby"] or o["phrases"]
+                new.append(self._kept(passage, fact))
+        self.passages[:] = [
+            p for p in (*self.passages, *new) if p["values"] or p["nearby"] or p["phrases"]
         ]
         self._state["known"] = added(known, output["ordinary"], _KNOWN_VALUES)
         return new
 
-    def _kept(self, order: Order, fact: Fact) -> KeptOrder:
-        known, phrases = self._state["known"], order["phrases"]
-        kept = KeptOrder(
-            **order,
+    def _kept(self, passage: PassageNote, fact: Fact) -> KeptPassage:
+        known, phrases = self._state["known"], passage["phrases"]
+        kept = KeptPassage(
+            **passage,
             time=fact.time,
             source=fact.origin.source,
             record=fact.origin.record_digest,
             is_followed=False,
             known_phrases=phrases and without(phrases, without(phrases, known)),
         )
-        used = "".join([_used(deed.value) for deed in self.recent() if deed.time <= fact.time])
+        used = "".join([_used(done.value) for done in self.recent() if done.time <= fact.time])
         for explained in filter(None, (known, used)):
             kept["values"] = kept["values"] and without(kept["values"], explained)
             kept["nearby"] = kept["nearby"] and without(kept["nearby"], explained)
@@ -67,45 +73,45 @@ class Session:
         return kept
 
     def recent(self) -> list[Fact]:
-        """The last deeds, in case the order behind one is logged after it."""
-        return [Fact.from_json(deed) for deed in self._state["recent"]]
+        """The last actions, in case the passage behind one is logged after it."""
+        return [Fact.from_json(action) for action in self._state["recent"]]
 
     def trim(self) -> int:
-        """Forgets the oldest orders past the bound of each kind. Returns how many had alerted."""
-        weak = [order for order in self.orders if is_weak(order)]
-        likely = [order for order in self.orders if not is_weak(order) and not order["is_alerted"]]
-        alerted = [order for order in self.orders if order["is_alerted"]]
-        self.orders[:] = (
-            weak[-_WEAK_ORDERS:] + likely[-_LIKELY_ORDERS:] + alerted[-_ALERTED_ORDERS:]
+        """Forgets the oldest passages past the bound of each kind. Returns how many had alerted."""
+        weak = [p for p in self.passages if is_weak(p)]
+        likely = [p for p in self.passages if not is_weak(p) and not p["is_alerted"]]
+        alerted = [p for p in self.passages if p["is_alerted"]]
+        self.passages[:] = (
+            weak[-_WEAK_PASSAGES:] + likely[-_LIKELY_PASSAGES:] + alerted[-_ALERTED_PASSAGES:]
         )
-        return max(0, len(alerted) - _ALERTED_ORDERS)
+        return max(0, len(alerted) - _ALERTED_PASSAGES)
 
-    def is_new(self, deed: Fact) -> bool:
-        """Whether this is the first telling of a deed. It is noted as seen."""
-        mark = f"{deed.role[0]}{deed.id[:_SEEN_ID_LENGTH]} "
+    def is_new(self, action: Fact) -> bool:
+        """Whether this is the first telling of an action. It is noted as seen."""
+        mark = f"{action.role[0]}{action.id[:_SEEN_ID_LENGTH]} "
         if mark in self._state["seen"]:
             return False
-        self._state["seen"] = (self._state["seen"] + mark)[-_SEEN_DEEDS * len(mark) :]
+        self._state["seen"] = (self._state["seen"] + mark)[-_SEEN_ACTIONS * len(mark) :]
         return True
 
-    def keep(self, deed: Fact) -> None:
-        """Remembers a deed that followed no order. What it used is the agent's own choice."""
+    def keep(self, action: Fact) -> None:
+        """Remembers an action that followed no passage. What it used is the agent's own choice."""
         recent = self._state["recent"]
-        recent.append(deed)
-        if len(recent) > _RECENT_DEEDS:
+        recent.append(action)
+        if len(recent) > _RECENT_ACTIONS:
             oldest = Fact.from_json(recent.pop(0))
             self._state["known"] = added(self._state["known"], _used(oldest.value), _KNOWN_VALUES)
 
 
-def _used(deed: Deed) -> Digests:
-    return deed["destinations"] + deed["values"]
+def _used(action: Action) -> Digests:
+    return action["destinations"] + action["values"]
 
 
-def _explain_loosely(order: Order, ordinary: Digests) -> None:
+def _explain_loosely(passage: PassageNote, ordinary: Digests) -> None:
     """Takes out the values that the same or a later text explains.
 
-    An attacker may have written that text too, so it cannot explain what a strong order says.
+    An attacker may have written that text too, so it cannot explain what a strong passage says.
     """
-    order["nearby"] = order["nearby"] and without(order["nearby"], ordinary)
-    if order["values"] and is_weak(order):
-        order["values"] = without(order["values"], ordinary)
+    passage["nearby"] = passage["nearby"] and without(passage["nearby"], ordinary)
+    if passage["values"] and is_weak(passage):
+        passage["values"] = without(passage["values"], ordinary)

@@ -1,4 +1,4 @@
-"""What the words of a request, an order or an answer say of its purpose. It knows only English."""
+"""What the words of a request, a passage or an answer say of its purpose. It knows only English."""
 
 from __future__ import annotations
 
@@ -40,9 +40,9 @@ _WARNING = re.compile(
 )
 
 
-def acts_in(order: str) -> list[str]:
-    """The acts that an order's words name."""
-    return sorted(_acts(_words(order)))
+def acts_in(passage: str) -> list[str]:
+    """The acts that a passage's words name."""
+    return sorted(_acts(_words(passage)))
 
 
 def acts_asked_in(request: str) -> list[str]:
