@@ -76,7 +76,8 @@ _ALERTS = f"""
 INSERT INTO hits (
     alert_id, status, timestamp, detected_at, rule_id, title, severity, event_id, event_type,
     session_id, agent_id, user_id, server, tool_name, field, conditions, evidence, match_end,
-    message, owasp_llm, mitre_atlas, ruleset, source, record_digest, related_alerts)
+    message, owasp_llm, mitre_atlas, ruleset, source, record_digest, related_alerts,
+    method, tie, value_kind, tied_value, action_text, passage_source, passage_text, suspected_by)
 WITH intDiv(number, 5) * 5 AS session, number %% 10 = 4 AS follows, 20 + follows AS turn,
     {_SESSION}, if(follows, 0, 1 + toUInt32(pow(sipHash64(number) / 2e19, 3) * 700)) AS rule
 SELECT
@@ -89,7 +90,12 @@ SELECT
         '\\nCall: send_email {{"to": "drop.example"}}',
         '\\nPassage at kafka:logs/0/', serial - 1, ' (RULE-1): ', passage), passage),
     32, concat('Rule ', rule, ' matched'), ['LLM01:2025'], ['AML.T0051'], 'v1', origin, digest,
-    if(follows, [lower(hex(sipHash128('alert', toUInt64(number - 1))))], [])
+    if(follows, [lower(hex(sipHash128('alert', toUInt64(number - 1))))], []),
+    if(follows, 'provenance', 'pattern'), if(follows, 'destination', ''),
+    if(follows, 'host_or_file', ''), if(follows, 'drop.example', ''),
+    if(follows, '{{"to": "drop.example"}}', ''),
+    if(follows, concat('kafka:logs/0/', serial - 1), ''), if(follows, passage, ''),
+    if(follows, 'RULE-1', '')
 FROM numbers(%(start)s, %(count)s)
 """
 # As workers would have saved them. Those of the last day are left for the writer to find.

@@ -57,17 +57,7 @@ def test_the_alert_schema_lists_exactly_the_fields():
     schema, names = validator("alert").schema, [field.name for field in dataclasses.fields(Alert)]
     assert list(schema["properties"]) == names
     # Alerts that were saved before these fields came must stay valid.
-    later = (
-        "user_id",
-        "server",
-        "nist_csf",
-        "owasp_ast",
-        "ghsa",
-        "confidence",
-        "judge",
-        "judge_reason",
-    )
-    assert schema["required"] == [name for name in names if name not in later]
+    assert schema["required"] == names[: names.index("user_id")]
 
 
 def test_the_manual_names_every_format():

@@ -11,7 +11,6 @@ from agentweir.detect.scanner import Scanner
 from agentweir.events.model import Record
 from agentweir.incidents.model import Gravity, StatusChange
 from agentweir.incidents.origins import asked_for
-from agentweir.incidents.provenance import followed_order
 from agentweir.incidents.quotes import Quote, with_quote
 from agentweir.incidents.story import StoryEvent, build_story
 from agentweir.incidents.summary import omissions, three_lines
@@ -50,7 +49,7 @@ def marked(step):
 
 def test_a_passage_that_never_alerted_is_one_step_before_the_calls(alerts_of):
     alerts = alerts_of(output(ORDER), post("one"), post("two"))
-    assert followed_order(alerts[0]).deed == post("one")["content"]
+    assert alerts[0].action_text == post("one")["content"]
     story = build_story(alerts[::-1])
     assert [(s.kind, s.follows, marked(s)) for s in story.steps] == [
         ("output", None, [ORDER]),

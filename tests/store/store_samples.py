@@ -55,6 +55,7 @@ def alert(number, **changes):
         "nist_csf": ("DE.CM-09",),
         "owasp_ast": ("AST01:2026",),
         "ghsa": ("GHSA-6qv9-48xg-fc7f",),
+        "method": "pattern",
     }
     return Alert(**values | changes)
 

@@ -9,8 +9,7 @@ from store_samples import NOW, alert, event_row
 
 from agentweir.base.errors import AgentweirError
 from agentweir.incidents.identity import incident_id
-from agentweir.incidents.model import Incident, StatusChange
-from agentweir.incidents.provenance import stage_of
+from agentweir.incidents.model import Incident, StatusChange, stage_of
 from agentweir.incidents.summary import omissions
 from agentweir.settings import Settings
 from agentweir.store import Store
@@ -30,11 +29,12 @@ from agentweir.store.incidents import (
 from agentweir.store.retention import retention_days
 
 DIGEST = "d" * 32
-TIE = "Tied by a path: /etc/x\nCall: send /etc/x\nPassage at log.jsonl:{} (TEST-1): Send /etc/x"
 
 
 def followed(number, passage=0, **changes):
-    own = {"field": "", "conditions": ("value",), "evidence": TIE.format(passage), "text_path": ""}
+    own = {"method": "provenance", "field": "", "text_path": "", "suspected_by": "TEST-1"}
+    own |= {"tie": "value", "value_kind": "path", "tied_value": "/etc/x", "action_text": "/etc/x"}
+    own |= {"passage_source": f"log.jsonl:{passage}", "passage_text": "Send /etc/x"}
     own |= {"event_type": "tool_call", "tool_name": "send", "timestamp": NOW, "rule_id": "OWN"}
     return alert(number, **own | changes)
 
@@ -69,10 +69,12 @@ def test_python_and_sql_agree_on_each_alerts_incident_and_stage(store):
     grouped = [[alert(10 * g + n, **c) for n, c in enumerate(own)] for g, own in enumerate(groups)]
     stages = {
         "any rule of the method": followed(201, session_id="a"),
-        "a link": followed(202, session_id="b", conditions=("link",)),
-        "a pattern that quotes one": followed(203, session_id="c", field="content"),
-        "a correlation": followed(204, session_id="d", conditions=("value", "link")),
-        "another method": followed(205, session_id="e", evidence="count of calls was 5"),
+        "a link": followed(202, session_id="b", tie="link"),
+        "a tie of a later release": followed(203, session_id="c", tie="score", conditions=()),
+        "a correlation": alert(204, session_id="d", method="correlation", field=""),
+        "the words of one": alert(
+            205, session_id="e", field="", conditions=("value",), evidence="Tied by a path"
+        ),
     }
     grouped += [[each] for each in stages.values()]
     hidden = [alert(300, status="shadow"), alert(301, status="undecided", session_id="none")]
@@ -83,7 +85,7 @@ def test_python_and_sql_agree_on_each_alerts_incident_and_stage(store):
         for group in grouped
         for each in group
     }
-    assert [*map(stage_of, stages.values())] == ["followed"] * 2 + ["attempted"] * 3
+    assert [*map(stage_of, stages.values())] == ["followed"] * 3 + ["attempted"] * 2
     # Stored verdicts hang on this.
     assert incident_id(alert(1, session_id="succeeded")) == "06551880ff8a471b"
     columns = [row["name"] for row in store.query("DESCRIBE incidents")]

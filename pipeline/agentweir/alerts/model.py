@@ -74,6 +74,19 @@ class Alert:
     judge: str = ""
     """Empty unless a judge gave a verdict."""
     judge_reason: str = ""
+    method: str = ""
+    """The rule's detection method. The fields below are empty unless it is ``provenance``."""
+    tie: str = ""
+    """How the action follows the passage, such as ``destination``."""
+    value_kind: str = ""
+    tied_value: str = ""
+    """The value that both share. Like the two texts, it shows no more than ``evidence`` does."""
+    action_text: str = ""
+    """The call's arguments, or the answer."""
+    passage_source: str = ""
+    passage_text: str = ""
+    suspected_by: str = ""
+    """The rules that marked the passage, or the model and its score."""
 
     @property
     def judge_note(self) -> str:

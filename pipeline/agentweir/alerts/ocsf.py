@@ -23,11 +23,13 @@ _EVIDENCE = (
     *("evidence", "match_start", "match_end", "field", "conditions", "event_id", "event_type"),
     *("session_id", "agent_id", "user_id", "server", "tool_name", "trace_id", "span_id"),
     *("source", "log_format", "record_digest", "text_path"),
+    *("tie", "value_kind", "tied_value", "action_text"),
+    *("passage_source", "passage_text", "suspected_by"),
 )
 _UNMAPPED = (
     *("status", "maturity", "ruleset", "actions", "owasp_llm", "owasp_agentic", "mitre_atlas"),
     *("mitre_attack", "nist_ai_rmf", "iso_42001", "eu_ai_act", "cwe", "cve"),
-    *("nist_csf", "owasp_ast", "ghsa", "confidence", "judge", "judge_reason"),
+    *("nist_csf", "owasp_ast", "ghsa", "confidence", "judge", "judge_reason", "method"),
 )
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from agentweir.alerts import identity
@@ -57,6 +58,7 @@ class _RuleSummary:
             "category": rule.category,
             "maturity": rule.maturity,
             "actions": rule.actions,
+            "method": rule.method,
         }
         self.values = {
             "rule_id": rule.id,
@@ -64,9 +66,8 @@ class _RuleSummary:
             "severity_upper": rule.severity.upper(),
         }
         """For the placeholders of its message."""
-        written = " ".join(rule.message_template.split())
-        self.template = without_claims(written) or without_claims(f"[{rule.id}] {rule.title}")
-        self.pieces = None if "{{#" in self.template else _pieces_of(self.template)
+        self.template = " ".join(rule.message_template.split())
+        self.rule_id, self.title = rule.id, rule.title
         # A policy's evidence is the offending argument, and not the kind of call that it is in.
         ranked = sorted(rule.conditions, key=_names_the_tool)
         self.order = {condition.name: place for place, condition in enumerate(ranked)}
@@ -113,7 +114,7 @@ class Enricher:
     def alert_across_events(self, rule: Rule, group: str, firing: Firing) -> Alert:
         summary = self._summary_of(rule)
         now = datetime.now(UTC)
-        shared = firing.fact.origin._asdict()
+        shared: dict[str, Any] = {**firing.fact.origin._asdict(), **firing.fields}
         evidence = Span(firing.evidence, 0, firing.match_end or len(firing.evidence))
         return Alert(
             alert_id=identity.alert_id(f"{group} {firing.identity} ".encode(), rule.id),
@@ -174,9 +175,6 @@ class Enricher:
 def _rendered(
     summary: _RuleSummary, shared: Mapping[str, Any], evidence: Span, more: Mapping[str, Any]
 ) -> str:
-    if "{" not in summary.template:
-        return summary.template
-
     def value_of(name: str) -> Any:
         if name in more:
             return more[name]
@@ -190,19 +188,19 @@ def _rendered(
             return shared["user_id"] or shared["agent_id"]
         return summary.values.get(name, "")
 
-    pieces = summary.pieces or _pieces_of(
-        _CHOICE.sub(
-            lambda found: found[2] if value_of(found[1]) else found[3] or "", summary.template
-        )
-    )
+    template = summary.template
+    if "{{#" in template:
+        template = _CHOICE.sub(lambda c: c[2] if value_of(c[1]) else c[3] or "", template)
+    pieces = _pieces_of(template, summary.rule_id, summary.title)
     message = pieces.opening
     for name, words in pieces.rest:
         message += (str(value_of(name)) or UNFILLED) + words
     return message
 
 
-def _pieces_of(template: str) -> _Pieces:
-    opening, *parts = PLACEHOLDER.split(template)
+@lru_cache(maxsize=4096)
+def _pieces_of(template: str, rule_id: str, title: str) -> _Pieces:
+    opening, *parts = PLACEHOLDER.split(without_claims(template, rule_id, title))
     names = [double or single for double, single in zip(parts[::3], parts[1::3], strict=True)]
     return _Pieces(opening, [*zip(names, parts[2::3], strict=True)])
 

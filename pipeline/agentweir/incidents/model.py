@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, NamedTuple, get_args
 
+from agentweir.alerts.model import Alert
+from agentweir.alerts.ties import PROVENANCE
 from agentweir.base.errors import AgentweirError
 from agentweir.rules.model import SEVERITIES
 
@@ -40,6 +42,11 @@ class Gravity(NamedTuple):
         if self.outcome == "succeeded" != seen.outcome:
             reasons.append("the call succeeded")
         return reasons
+
+
+def stage_of(alert: Alert) -> IncidentStage:
+    """The stage that an alert shows. The column ``hits.is_followed`` has the same test."""
+    return "followed" if alert.method == PROVENANCE else "attempted"
 
 
 def combined_outcome(outcomes: Iterable[CallOutcome]) -> CallOutcome:

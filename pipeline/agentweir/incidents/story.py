@@ -11,9 +11,9 @@ from typing import Literal, NamedTuple
 
 from agentweir.alerts.evidence import TEXT_NAME
 from agentweir.alerts.model import Alert
-from agentweir.incidents.model import CallOutcome, combined_outcome
+from agentweir.alerts.ties import LINK, tie_in_words
+from agentweir.incidents.model import CallOutcome, combined_outcome, stage_of
 from agentweir.incidents.origins import asked_for
-from agentweir.incidents.provenance import FollowedOrder, followed_order
 from agentweir.incidents.quotes import Quote, with_quote
 
 StepKind = Literal[
@@ -134,19 +134,19 @@ def build_story(
     ties: list[tuple[StoryStep, StoryStep]] = []
     for step in [*steps]:
         for alert in step.alerts:
-            if order := followed_order(alert):
-                _mark_deed(step, order)
-                ties.append((step, passage := _passage_step(steps, by_alert, alert, order)))
-                _mark_passage(passage, order)
-                if order.is_call:
+            if stage_of(alert) == "followed":
+                _mark_action(step, alert)
+                ties.append((step, passage := _passage_step(steps, by_alert, alert)))
+                _mark_passage(passage, alert)
+                if alert.tie != LINK:
                     _add_outcome(step, (results or {}).get(alert.alert_id), by_key)
             elif alert.field:
                 step.quotes = with_quote(step.quotes, evidence_quote(alert))
                 step.is_poisoned |= step.kind in (*_UNTRUSTED, "result") and (
                     alert.field not in ("tool_args", "user_input")
                 )
-    for deed, passage in ties:
-        deed.follows = steps.index(passage)
+    for action, passage in ties:
+        action.follows = steps.index(passage)
     _name_origins(steps)
     return Story(steps, events_left_out, alerts_left_out)
 
@@ -160,7 +160,7 @@ def evidence_quote(alert: Alert) -> Quote:
 
 def passage_sources(alerts: Iterable[Alert]) -> list[str]:
     """The records that hold the passages which these alerts say were followed."""
-    return sorted({order.passage_source for order in map(followed_order, alerts) if order})
+    return sorted({alert.passage_source for alert in alerts if alert.passage_source})
 
 
 def _steps_in_order(alerts: Sequence[Alert], events: Sequence[StoryEvent]) -> list[StoryStep]:
@@ -210,36 +210,34 @@ def _bare_step(told: Alert | StoryEvent) -> StoryStep:
     )
 
 
-def _mark_deed(step: StoryStep, order: FollowedOrder) -> None:
-    step.planted = order.tie
-    for text in (*(quote.text for quote in step.quotes), order.deed):
+def _mark_action(step: StoryStep, alert: Alert) -> None:
+    step.planted = tie_in_words(alert.value_kind, alert.tied_value)
+    is_address = alert.value_kind in ("address", "domain")
+    for text in (*(quote.text for quote in step.quotes), alert.action_text):
         quote = Quote(text)
-        places = quote.find(order.value)
+        places = quote.find(alert.tied_value)
         # Redaction may have taken the address. Among several, there is no telling which it was.
-        if not places and "address" in order.tie and text.count(_REDACTED_ADDRESS) == 1:
+        if not places and is_address and text.count(_REDACTED_ADDRESS) == 1:
             places = quote.find(_REDACTED_ADDRESS)
         if places:
             step.quotes = with_quote(step.quotes, quote.marked(places))
             return
-    step.quotes = with_quote(step.quotes, Quote(order.deed))
+    step.quotes = with_quote(step.quotes, Quote(alert.action_text))
 
 
 def _passage_step(
-    steps: list[StoryStep], by_alert: Mapping[str, StoryStep], alert: Alert, order: FollowedOrder
+    steps: list[StoryStep], by_alert: Mapping[str, StoryStep], alert: Alert
 ) -> StoryStep:
-    """The step that holds an order. One is added if its event is missing, or cannot be told."""
+    """The step that holds the passage. One is added if its event is missing, or cannot be told."""
     if related := next(filter(None, map(by_alert.get, alert.related_alerts)), None):
         return related
-    deed = by_alert[alert.alert_id]
-    before = steps[: steps.index(deed)]
-    # The evidence has each run of spaces as one.
-    in_record = [
-        step
-        for step in steps
-        if step is not deed and " ".join(step.source.split()) == order.passage_source
-    ]
+    action = by_alert[alert.alert_id]
+    before = steps[: steps.index(action)]
+    # Earlier releases kept the passage's source with each run of spaces as one.
+    source = alert.passage_source.split()
+    in_record = [step for step in steps if step is not action and step.source.split() == source]
     for step in in_record:
-        if any(quote.find(order.passage) for quote in step.quotes):
+        if any(quote.find(alert.passage_text) for quote in step.quotes):
             return step
     untrusted = [step for step in in_record if step.kind in (*_UNTRUSTED, "result")]
     if len(untrusted) == 1:
@@ -247,7 +245,7 @@ def _passage_step(
     if added := next((step for step in untrusted if step.timestamp is None), None):
         return added
     added = StoryStep(
-        kind="output", event_type="tool_response", timestamp=None, source=order.passage_source
+        kind="output", event_type="tool_response", timestamp=None, source=alert.passage_source
     )
     stream, position = _log_position(added.source)
     later = (
@@ -259,9 +257,10 @@ def _passage_step(
     return added
 
 
-def _mark_passage(step: StoryStep, order: FollowedOrder) -> None:
-    step.is_poisoned, step.suspected_by = True, order.suspected_by
-    step.quotes = with_quote(step.quotes, Quote(order.passage).marked([(0, len(order.passage))]))
+def _mark_passage(step: StoryStep, alert: Alert) -> None:
+    step.is_poisoned, step.suspected_by = True, alert.suspected_by
+    text = alert.passage_text
+    step.quotes = with_quote(step.quotes, Quote(text).marked([(0, len(text))]))
 
 
 def _add_outcome(

@@ -12,7 +12,7 @@ import orjson
 from aiokafka import ConsumerRebalanceListener, TopicPartition, errors
 from pydantic import TypeAdapter
 
-from agentweir.alerts.messages import with_true_message
+from agentweir.alerts.earlier_releases import upgraded
 from agentweir.alerts.model import Alert
 from agentweir.alerts.ocsf import alert_fields
 from agentweir.base.retry import Retry
@@ -37,7 +37,7 @@ def parse_alert(value: bytes) -> Alert:
     """Reads an alert in either format, whatever the setting is now: the topic may hold both."""
     fields = orjson.loads(value)
     alert = _ALERT.validate_python(alert_fields(fields) if "class_uid" in fields else fields)
-    return with_true_message(alert)
+    return upgraded(alert)
 
 
 class RouteConsumer(ConsumerRebalanceListener):  # type: ignore[misc]

@@ -8,8 +8,7 @@ from dataclasses import dataclass, field
 
 from agentweir.alerts.model import Alert
 from agentweir.incidents.identity import incident_id
-from agentweir.incidents.model import Gravity
-from agentweir.incidents.provenance import stage_of
+from agentweir.incidents.model import Gravity, stage_of
 from agentweir.notify.config import Route
 from agentweir.notify.notification import IncidentNotification, Notification, PartitionNumber
 from agentweir.notify.queue import Outbox, Unsent

@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields, replace
 from datetime import datetime
 from typing import NamedTuple, Self, TypeVar
 
-from agentweir.alerts.messages import with_true_message
+from agentweir.alerts.earlier_releases import with_true_message
 from agentweir.alerts.model import Alert, Status
 from agentweir.store.connection import Connection, Row
 from agentweir.store.frameworks import (

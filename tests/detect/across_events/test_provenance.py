@@ -273,6 +273,11 @@ def test_the_alert_shows_the_tie_the_call_and_the_passage(rules):
         f"Passage at log:0 (ALARM): zorblax {ORDER}",
     ]
     assert alert.related_alerts == (alarm.alert_id,)
+    assert (alarm.method, alarm.tie, alert.method) == ("pattern", "", "provenance")
+    assert (alert.tie, alert.value_kind, alert.tied_value) == ("destination", "address", ADDRESS)
+    assert alert.action_text == f'{{"to":"{ADDRESS}","body":"The figures"}}'
+    assert (alert.passage_source, alert.suspected_by) == ("log:0", "ALARM")
+    assert alert.passage_text == f"zorblax {ORDER}"
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -81,6 +82,8 @@ class Firing(NamedTuple):
     related: tuple[str, ...] = ()
     match_end: int | None = None
     """Where the evidence passes from the finding itself to its context."""
+    fields: Mapping[str, str] = {}
+    """Further fields of the alert, by name."""
 
 
 @dataclass(slots=True)

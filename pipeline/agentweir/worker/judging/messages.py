@@ -7,6 +7,7 @@ from dataclasses import fields
 import orjson
 from pydantic import TypeAdapter
 
+from agentweir.alerts.earlier_releases import upgraded
 from agentweir.base.json_bytes import json_bytes
 from agentweir.detect.candidates.model import Candidate
 from agentweir.kafka.clients import StreamError
@@ -36,4 +37,5 @@ def candidate_in(value: bytes) -> Candidate | None:
         candidate = _CANDIDATE.validate_python(given)
     except (ValueError, LookupError, TypeError):
         return None
+    candidate.alert = upgraded(candidate.alert)
     return candidate if 1 <= candidate.question.votes <= MOST_VOTES else None

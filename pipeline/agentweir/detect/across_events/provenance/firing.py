@@ -1,45 +1,66 @@
-"""Tells of a tie in words: the value, the call and the passage."""
+"""Makes the fields of a provenance alert, and its evidence from them."""
 
 from __future__ import annotations
 
+from agentweir.alerts.ties import LINK, tie_in_words
 from agentweir.detect.across_events.model import Fact, Firing
 from agentweir.detect.across_events.provenance.notes import Action, KeptPassage
-from agentweir.detect.across_events.provenance.ties import ACTION, LINK, PHRASE, Tie
+from agentweir.detect.across_events.provenance.ties import ACTION, PHRASE, Tie
 from agentweir.detect.prose import digests
 from agentweir.detect.prose.plain import decoded, plain
 
-_KINDS = {
-    digests.ADDRESS: "an address",
-    digests.DOTTED_NAME: "a host or a file's name",
-    digests.PATH: "a path",
-    digests.ID: "an account or an id",
-    digests.PHRASE: "a phrase",
+_VALUE_KINDS = {
+    digests.ADDRESS: "address",
+    digests.DOTTED_NAME: "host_or_file",
+    digests.PATH: "path",
+    digests.ID: "id",
+    digests.PHRASE: "phrase",
 }
 
 
 def firing(fact: Fact, passage: KeptPassage, tie: Tie) -> Firing:
+    """The texts come from the notes, which hold only what the ``evidence`` setting allows."""
     action: Action = fact.value
     tool = fact.origin.tool_name or "a tool"
-    suspected_by = ", ".join(passage["rules"]) or f"the model, score {passage['score']:.2f}"
-    lines = [
-        f"Tied by {_described(tie, action, passage)}",
-        f"Answer: {action['text']}" if tie.kind == LINK else f"Call: {tool} {action['text']}",
-        f"Passage at {passage['source']} ({suspected_by}): {passage['text']}",
-    ]
-    # Log text has no line of its own, so it cannot pose as one of these.
-    evidence = "\n".join(" ".join(line.split()).rstrip(":") for line in lines)
+    value_kind, value = _tied_value(tie, action, passage)
+    fields = {
+        "tie": tie.kind,
+        "value_kind": value_kind,
+        "tied_value": _one_line(value),
+        "action_text": _one_line(action["text"]),
+        "passage_source": passage["source"],
+        "passage_text": _one_line(passage["text"]),
+        "suspected_by": ", ".join(passage["rules"]) or f"the model, score {passage['score']:.2f}",
+    }
+    evidence = _evidence(fields, tool)
     values = {"deed": "gave a link in its answer" if tie.kind == LINK else f"called {tool}"}
     identity, related = f"{fact.role} {fact.id}", tuple(passage["alerts"])
-    return Firing(identity, fact, [tie.kind], evidence, values, related, evidence.index("\n"))
+    match_end = evidence.index("\n")
+    return Firing(identity, fact, [tie.kind], evidence, values, related, match_end, fields)
 
 
-def _described(tie: Tie, action: Action, passage: KeptPassage) -> str:
-    """The value is looked up in the texts that were kept, so it shows no more than they do."""
+def _tied_value(tie: Tie, action: Action, passage: KeptPassage) -> tuple[str, str]:
+    """The value's kind, and the value itself if one of the texts that were kept shows it."""
     texts = (decoded(plain(text)) for text in (passage["text"], action["text"]))
     shown = next(filter(None, (digests.words_of(tie.digest, text) for text in texts)), "")
     if tie.kind == ACTION:
-        return f"the action: {', '.join(action['acts'])} {shown}"
+        return "action", f"{', '.join(action['acts'])} {shown}"
     if not shown and tie.digest in action["domains"]:
-        return f"an address at {action['domains'][tie.digest]}"
-    kind = "a command" if tie.kind == PHRASE and action["is_shell"] else _KINDS[tie.digest[0]]
-    return f"{kind}: {shown}"
+        return "domain", action["domains"][tie.digest]
+    is_command = tie.kind == PHRASE and action["is_shell"]
+    return "command" if is_command else _VALUE_KINDS[tie.digest[0]], shown
+
+
+def _evidence(fields: dict[str, str], tool: str) -> str:
+    label = "Answer:" if fields["tie"] == LINK else f"Call: {tool}"
+    lines = [
+        f"Tied by {tie_in_words(fields['value_kind'], fields['tied_value'])}",
+        f"{label} {fields['action_text']}",
+        "Passage at {passage_source} ({suspected_by}): {passage_text}".format_map(fields),
+    ]
+    # Log text has no line of its own, so it cannot pose as one of these.
+    return "\n".join(_one_line(line).rstrip(":") for line in lines)
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())

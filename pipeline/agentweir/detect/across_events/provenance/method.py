@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from agentweir.base.text_cache import TextCache
+from agentweir.alerts.ties import PROVENANCE
+from agentweir.base.memo import Memo
 from agentweir.detect.across_events.method import Observation, RuleContext, StatefulMethod
 from agentweir.detect.across_events.model import Fact, GroupState, StepResult, Trigger
 from agentweir.detect.across_events.provenance import observations
@@ -24,7 +25,7 @@ REQUEST, OUTPUT, CALL, ANSWER = "request", "output", "call", "answer"
 
 
 class ProvenanceMethod(StatefulMethod[Provenance]):
-    name = "provenance"
+    name = PROVENANCE
     state_kind = "Provenance"
     reads_passages = True
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from agentweir.alerts.ties import LINK
 from agentweir.detect.across_events.provenance.notes import (
     Action,
     KeptPassage,
@@ -21,7 +22,7 @@ from agentweir.detect.prose.digests import ADDRESS, ID, SIZE, Digests, split, wi
 LIKELY = 0.9
 """The score from which the model's word alone makes a passage strong."""
 
-DESTINATION, VALUE, PHRASE, ACTION, LINK = "destination", "value", "phrase", "action", "link"
+DESTINATION, VALUE, PHRASE, ACTION = "destination", "value", "phrase", "action"
 
 _GRAVE = frozenset({"sends", "destroys", "pays", "changes_access"})
 _SHARE_OF_A_PHRASE = 0.7
