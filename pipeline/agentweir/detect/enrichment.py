@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from agentweir.alerts import identity
 from agentweir.alerts.evidence import evidence_for
@@ -28,19 +28,12 @@ LONGEST_LABEL = 512
 
 _CHOICE = re.compile(r"\{\{#if ([\w.]+)\}\}(.*?)(?:\{\{else\}\}(.*?))?\{\{/if\}\}")
 _NO_EVIDENCE = Span("", 0, 0)
-
+_without_claims = lru_cache(maxsize=4096)(without_claims)
 
 _SHARED_VALUES = {
     **{name: name for name in ("session_id", "agent_id", "user_id", "tool_name", "server")},
     "mcp_server_url": "server",
 }
-
-
-class _Pieces(NamedTuple):
-    """A template, as its opening words and then each placeholder with the words after it."""
-
-    opening: str
-    rest: list[tuple[str, str]]
 
 
 class _RuleSummary:
@@ -191,18 +184,8 @@ def _rendered(
     template = summary.template
     if "{{#" in template:
         template = _CHOICE.sub(lambda c: c[2] if value_of(c[1]) else c[3] or "", template)
-    pieces = _pieces_of(template, summary.rule_id, summary.title)
-    message = pieces.opening
-    for name, words in pieces.rest:
-        message += (str(value_of(name)) or UNFILLED) + words
-    return message
-
-
-@lru_cache(maxsize=4096)
-def _pieces_of(template: str, rule_id: str, title: str) -> _Pieces:
-    opening, *parts = PLACEHOLDER.split(without_claims(template, rule_id, title))
-    names = [double or single for double, single in zip(parts[::3], parts[1::3], strict=True)]
-    return _Pieces(opening, [*zip(names, parts[2::3], strict=True)])
+    template = _without_claims(template, summary.rule_id, summary.title)
+    return PLACEHOLDER.sub(lambda found: str(value_of(found[1] or found[2])) or UNFILLED, template)
 
 
 def label(text: str) -> str:
