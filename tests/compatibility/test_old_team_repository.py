@@ -41,7 +41,12 @@ def test_without_the_team_s_tuning_one_rule_differs(release, agentweir, reposito
     assert old - listed(agentweir, repository) == {"AW-2026-00016 active low"}
 
 
-def test_the_team_s_edits_give_the_same_alerts(release, agentweir, repository):
+@pytest.mark.parametrize("is_converted", [False, True])
+def test_the_team_s_edits_give_the_same_alerts(release, agentweir, repository, is_converted):
+    if is_converted:
+        assert agentweir("rules", "convert", repository).returncode == 0
+        assert len([*repository.rglob("AW-*")]) == 1  # The one that the team edited.
+        assert listed(agentweir, repository) == {*release.text("team/rules.txt").splitlines()}
     log = release.text("team/log.jsonl")
     done = agentweir("scan", "-", "--rules", repository, "--format", "json", input=log)
     old = as_raised(release.rows("team/scan.jsonl"))

@@ -15,6 +15,7 @@ from agentweir.rules.questions import Question
 from agentweir.store import AlertFilter, Store, connection, migrations
 from agentweir.store.alerts import latest_alerts
 from agentweir.store.connection import Connection
+from agentweir.store.hits import add_hits
 from agentweir.store.location import locate
 from agentweir.worker.judging.messages import as_message, candidate_in
 
@@ -135,4 +136,4 @@ def assert_upgraded(store):
         assert sessions(f"alerts WHERE {name} != ''") == {
             each.session_id for each in ALERTS if getattr(each, name)
         }
-    assert store.add_alerts(ALERTS) == 0
+    assert add_hits(store.writer(), ALERTS) == 0

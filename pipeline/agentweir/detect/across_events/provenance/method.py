@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from agentweir.alerts.ties import PROVENANCE
-from agentweir.base.memo import Memo
+from agentweir.base.text_cache import TextCache
 from agentweir.detect.across_events.method import Observation, RuleContext, StatefulMethod
 from agentweir.detect.across_events.model import Fact, GroupState, StepResult, Trigger
 from agentweir.detect.across_events.provenance import observations
