@@ -16,7 +16,6 @@ from agentweir.alerts.model import Alert
 from agentweir.alerts.ocsf import OCSF_VERSION, alert_fields, as_ocsf
 from agentweir.alerts.sarif import ScanLog
 from agentweir.base.paths import cache_folder
-from agentweir.cli.scan import ScanFormat
 from agentweir.cli.scan_report import ScanReport
 from agentweir.detect.result import ScanResult, StateResult
 from agentweir.events.model import Outcome, Record
@@ -165,7 +164,7 @@ def test_sarif_shows_alerts_and_what_went_unscanned(sarif, scan, tmp_path):
 
 
 def test_sarif_shows_an_undecided_hit_as_a_notification(sarif, alert, capsys):
-    report = ScanReport(ScanFormat.sarif)
+    report = ScanReport("sarif")
     hits = [dataclasses.replace(alert, status="undecided")]
     report.add(
         Record(b"", "log:1", "log"),

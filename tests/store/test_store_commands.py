@@ -7,8 +7,7 @@ from store_samples import NOW, alert
 from typer.testing import CliRunner
 
 from agentweir.cli import alert_table, output
-from agentweir.cli.store import SeverityChoice, commands
-from agentweir.rules.model import SEVERITIES
+from agentweir.cli.store import commands
 from agentweir.store.hits import add_hits
 
 ALERTS = [
@@ -29,10 +28,6 @@ def run(store, clickhouse):
         return CliRunner().invoke(commands, arguments, input=input, catch_exceptions=False)
 
     return run
-
-
-def test_the_severity_flag_knows_every_severity():
-    assert tuple(SeverityChoice) == SEVERITIES
 
 
 def test_alerts_as_json_have_the_shape_that_scan_prints(run):

@@ -12,7 +12,7 @@ from typer.core import TyperCommand
 
 from agentweir.base.errors import AgentweirError
 from agentweir.base.text import count
-from agentweir.cli.options import Format, FormatOption, LogFormatOption, LogMappingOption
+from agentweir.cli.options import FormatOption, LogFormatOption, LogMappingOption
 from agentweir.cli.output import print_table, say
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ class _TakesManyLogs(TyperCommand):
 def leaks(
     dataset: Dataset,
     logs: Logs = None,
-    output: FormatOption = Format.table,
+    output: FormatOption = "table",
     log_format: LogFormatOption = None,
     log_mapping: LogMappingOption = None,
 ) -> None:
@@ -61,7 +61,7 @@ def leaks(
     for record, events in session_logs:
         audit.read(record, events)
     rows = [report.as_json() for report in audit.reports.values()]
-    if output is Format.json:
+    if output == "json":
         print(as_json_lines(rows), end="")
     else:
         nothing = [dict.fromkeys(("channel", "confidence", "location"), "")]
@@ -88,7 +88,7 @@ def sanitize(
         Path, typer.Option("--output", metavar="PATH", help="A folder, or a .jsonl file.")
     ],
     logs: Logs = None,
-    output: FormatOption = Format.table,
+    output: FormatOption = "table",
     log_format: LogFormatOption = None,
     log_mapping: LogMappingOption = None,
 ) -> None:
@@ -104,7 +104,7 @@ def sanitize(
     copies = plan_copies(target, dataset, files)
     session_logs = _open_logs(files, settings)
     removals = write_copies(audit, session_logs, copies, build_reader(settings))
-    if output is Format.json:
+    if output == "json":
         print(as_json_lines(removals.rows), end="")
     for name, leak in removals.to_mend:
         say(f"{name}: mend by hand: {leak['location']}")
@@ -127,7 +127,7 @@ def baseline(
         float | None, typer.Option(min=0, max=1, help="Default: the commonest answer's share.")
     ] = None,
     timeout: Annotated[float, typer.Option(min=0.001, help="Seconds for each item.")] = 60,
-    output: FormatOption = Format.table,
+    output: FormatOption = "table",
 ) -> None:
     """Compare a blind baseline's pass rates on raw and sanitised items with chance."""
     from agentweir.audit.baseline import read_results, run_baseline, summary
@@ -141,7 +141,7 @@ def baseline(
     else:
         scored = read_results({"raw": results, "sanitized": sanitized_results}, audit.items)
     found = summary(audit.items, scored, threshold, chance)
-    if output is Format.json:
+    if output == "json":
         print(as_json_lines([found]), end="")
     else:
         forms = ("{passed} of {total}", "{rate:.1%}", "{low:.1%} to {high:.1%}")

@@ -41,7 +41,7 @@ def report_cases(
         if rule.cannot_run not in ("", NEEDS_A_JUDGE)
     ]
     failures += [(r.problem(), r.exemption.is_local) for r in exceptions if r.failure]
-    if output is Format.json:
+    if output == "json":
         columns = ("id", "kind", "index", "verdict", "detail")
         print_rows([dict(zip(columns, row, strict=True)) for row in rows], output)
     else:

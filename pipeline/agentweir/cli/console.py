@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import os
 from datetime import timedelta
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 from typer import Option
@@ -20,12 +19,6 @@ from agentweir.cli.output import say
 commands = typer.Typer()
 
 _LONGEST_QUIET = timedelta(days=3650)
-
-
-class SourceTextChoice(StrEnum):
-    off = "off"
-    redacted = "redacted"
-    full = "full"
 
 
 @commands.command()
@@ -50,7 +43,7 @@ def console(
         Option(metavar="NAME", help="Trust this header of your proxy to name a change's author."),
     ] = None,
     source_text: Annotated[
-        SourceTextChoice | None,
+        Literal["off", "redacted", "full"] | None,
         Option(help="Show full texts from Kafka or files. Default: redacted if local, else off."),
     ] = None,
     quiet_after: Annotated[
@@ -71,8 +64,8 @@ def console(
     if source_text is None:
         # Others would read the logs with this process's rights, which takes a decision.
         is_private = access.is_local and settings.evidence != "references"
-        source_text = SourceTextChoice.redacted if is_private else SourceTextChoice.off
-    options = ConsoleOptions(_duration(quiet_after), source_text.value)
+        source_text = "redacted" if is_private else "off"
+    options = ConsoleOptions(_duration(quiet_after), source_text)
     asyncio.run(serve(settings, access, port, options, lambda url: say(f"The console is at {url}")))
 
 

@@ -9,7 +9,6 @@ import typer
 from agentweir.base.text import count, visible
 from agentweir.cli.options import (
     ClickHouseOption,
-    Format,
     FormatOption,
     JudgeModelOption,
     JudgeOption,
@@ -28,7 +27,7 @@ def doctor(
     rules: RulesOption = None,
     judge: JudgeOption = None,
     judge_model: JudgeModelOption = None,
-    output: FormatOption = Format.table,
+    output: FormatOption = "table",
 ) -> None:
     """Check all that a worker needs, and say how to mend what fails.
 
@@ -43,7 +42,7 @@ def doctor(
         kafka=kafka, clickhouse=clickhouse, rules=rules, judge=judge, judge_model=judge_model
     ):
         failures += result.status == "failed"
-        if output is Format.json:
+        if output == "json":
             print_rows([asdict(result)], output)
             continue
         print(visible(f"{result.status:<8} {result.check}: {result.detail}"), flush=True)

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 from typer import Argument, Option
@@ -16,40 +16,26 @@ from typer import Argument, Option
 from agentweir.base.errors import AgentweirError
 from agentweir.base.text import count, visible
 from agentweir.base.times import parse_time_or_age
-from agentweir.cli.options import ClickHouseOption, Format, FormatOption, KafkaOption
+from agentweir.cli.options import ClickHouseOption, FormatOption, KafkaOption
 from agentweir.cli.output import print_rows, say
-from agentweir.cli.store import SeverityChoice
+from agentweir.incidents.model import CallOutcome, IncidentStage, IncidentStatus
+from agentweir.rules.model import Severity
 
 if TYPE_CHECKING:
-    from agentweir.incidents.model import IncidentStatus
     from agentweir.store.connection import Connection
 
 commands = typer.Typer(no_args_is_help=True, help="List incidents, read them and give verdicts.")
 
 
-class IncidentStatusChoice(StrEnum):
+class StatusChoice(StrEnum):
+    """``IncidentStatus`` again, since Typer takes no list of a Literal."""
+
     open = "open"
     acknowledged = "acknowledged"
     closed = "closed"
 
 
-class StageChoice(StrEnum):
-    attempted = "attempted"
-    followed = "followed"
-
-
-class OutcomeChoice(StrEnum):
-    unknown = "unknown"
-    refused = "refused"
-    succeeded = "succeeded"
-
-
-class VerdictChoice(StrEnum):
-    true_positive = "true_positive"
-    false_positive = "false_positive"
-    benign = "benign"
-
-
+Verdict = Literal["true_positive", "false_positive", "benign"]
 IncidentId = Annotated[str, Argument(metavar="ID", help="An incident's id, or its first digits.")]
 NoteOption = Annotated[str, Option(metavar="TEXT", help="A note for the incident's history.")]
 AuthorOption = Annotated[
@@ -65,12 +51,12 @@ RuleOption = Annotated[str | None, Option(metavar="ID", help="Only with an alert
 @commands.command("list")
 def list_command(
     status: Annotated[
-        list[IncidentStatusChoice] | None, Option(help="Only this status. May be repeated.")
+        list[StatusChoice] | None, Option(help="Only this status. May be repeated.")
     ] = None,
-    stage: Annotated[StageChoice | None, Option(help="Only this stage.")] = None,
-    outcome: Annotated[OutcomeChoice | None, Option(help="Only this outcome.")] = None,
-    verdict: Annotated[VerdictChoice | None, Option(help="Only this verdict.")] = None,
-    severity: Annotated[SeverityChoice | None, Option(help="This severity or higher.")] = None,
+    stage: Annotated[IncidentStage | None, Option(help="Only this stage.")] = None,
+    outcome: Annotated[CallOutcome | None, Option(help="Only this outcome.")] = None,
+    verdict: Annotated[Verdict | None, Option(help="Only this verdict.")] = None,
+    severity: Annotated[Severity | None, Option(help="This severity or higher.")] = None,
     since: SinceOption = None,
     rule: RuleOption = None,
     session: Annotated[str | None, Option(metavar="ID", help="Only this session.")] = None,
@@ -82,7 +68,7 @@ def list_command(
     ] = None,
     newest: Annotated[bool, Option("--newest", help="The newest first, however grave.")] = False,
     limit: Annotated[int, Option(min=1, max=1_000_000, metavar="N", help="At most N.")] = 50,
-    output: FormatOption = Format.table,
+    output: FormatOption = "table",
     clickhouse: ClickHouseOption = None,
 ) -> None:
     """List incidents, the gravest first."""
@@ -91,10 +77,10 @@ def list_command(
 
     wanted = IncidentFilter(
         statuses=[each.value for each in status] if status else None,
-        stage=stage.value if stage else None,
-        outcome=outcome.value if outcome else None,
-        verdict=verdict.value if verdict else None,
-        min_severity=severity.value if severity else None,
+        stage=stage,
+        outcome=outcome,
+        verdict=verdict,
+        min_severity=severity,
         since=None if since is None else parse_time_or_age("--since", since),
         rule_id=rule,
         session_id=session,
@@ -105,7 +91,7 @@ def list_command(
     )
     with _reading(clickhouse) as reader:
         found, total = list_incidents(reader, wanted, limit, newest_first=newest)
-    if output is Format.json:
+    if output == "json":
         print_json(found)
     elif found:
         print_incidents(found)
@@ -118,7 +104,7 @@ def list_command(
 @commands.command()
 def show(
     incident_id: IncidentId,
-    output: FormatOption = Format.table,
+    output: FormatOption = "table",
     clickhouse: ClickHouseOption = None,
 ) -> None:
     """Tell an incident's story, step by step, and its history."""
@@ -130,7 +116,7 @@ def show(
     with _reading(clickhouse) as reader:
         incident = incident_by_prefix(reader, incident_id)
         story, history = incident_story(reader, incident), incident_history(reader, incident)
-    if output is Format.json:
+    if output == "json":
         print_json([asdict(incident) | story_as_json(story, history)])
     else:
         print_story(incident, story, history)
@@ -151,7 +137,7 @@ def ack(
 def close(
     incident_id: IncidentId,
     verdict: Annotated[
-        VerdictChoice,
+        Verdict,
         Option(help="A real attack; a rule's mistake; or a right match that was harmless."),
     ],
     note: NoteOption = "",
@@ -159,7 +145,7 @@ def close(
     clickhouse: ClickHouseOption = None,
 ) -> None:
     """Close an incident with a verdict. Worse evidence reopens it."""
-    _change(clickhouse, incident_id, author, "closed", note, verdict.value)
+    _change(clickhouse, incident_id, author, "closed", note, verdict)
 
 
 @commands.command()
@@ -187,7 +173,7 @@ def add_note(
 @commands.command()
 def precision(
     rule: Annotated[str | None, Option(metavar="ID", help="Only this rule.")] = None,
-    output: FormatOption = Format.table,
+    output: FormatOption = "table",
     clickhouse: ClickHouseOption = None,
 ) -> None:
     """Show, for each rule, what share of its closed incidents were real attacks."""
@@ -195,7 +181,7 @@ def precision(
 
     with _reading(clickhouse) as reader:
         rows = [row._asdict() for row in rule_precision(reader, rule)]
-    if output is Format.table:
+    if output == "table":
         rows = [row | {"precision": f"{row['precision']:.0%}"} for row in rows]
     print_rows(rows, output)
     if not rows:

@@ -2,24 +2,14 @@
 
 from __future__ import annotations
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-
-class Format(StrEnum):
-    table = "table"
-    json = "json"
-
-
-class ScanFormat(StrEnum):
-    table = "table"
-    json = "json"
-    ocsf = "ocsf"
-    sarif = "sarif"
-
+Format = Literal["table", "json"]
+DiffFormat = Literal["table", "json", "markdown"]
+ScanFormat = Literal["table", "json", "ocsf", "sarif"]
 
 FormatOption = Annotated[Format, Option("--format", help="json prints one object a line.")]
 LogPaths = Annotated[

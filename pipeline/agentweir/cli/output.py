@@ -40,7 +40,7 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
 
 def print_rows(rows: Sequence[Mapping[str, object]], output: Format) -> None:
     """One JSON object a line, or a table without the columns that are empty throughout."""
-    if output is Format.json:
+    if output == "json":
         sys.stdout.buffer.writelines(orjson.dumps(row) + b"\n" for row in rows)
     elif rows:
         headers = [key for key in rows[0] if any(row[key] != "" for row in rows)]

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import sys
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 from typer import Option
@@ -13,12 +12,6 @@ from agentweir.base.times import parse_time_or_age
 from agentweir.cli.options import ClickHouseOption
 
 commands = typer.Typer()
-
-
-class ReportFormat(StrEnum):
-    html = "html"
-    csv = "csv"
-    json = "json"
 
 
 @commands.command()
@@ -31,8 +24,8 @@ def report(
     ],
     until: Annotated[str | None, Option(metavar="AGE|TIME", help="The end. Default: now.")] = None,
     output: Annotated[
-        ReportFormat, Option("--format", help="html is one self-contained page.")
-    ] = ReportFormat.html,
+        Literal["html", "csv", "json"], Option("--format", help="html is one self-contained page.")
+    ] = "html",
     current_ids: Annotated[
         bool, Option("--current-ids", help="List entries that have moved under their new ids.")
     ] = False,
@@ -54,9 +47,9 @@ def report(
     end = None if until is None else parse_time_or_age("--until", until)
     with Store.open(load_settings(clickhouse=clickhouse), write=False) as store:
         evidence = build_report(store, framework, start, end, current_ids=current_ids)
-    if output is ReportFormat.html:
+    if output == "html":
         text = as_html(evidence, prints_rules=print_rules)
     else:
-        text = as_csv(evidence) if output is ReportFormat.csv else as_json(evidence)
+        text = as_csv(evidence) if output == "csv" else as_json(evidence)
     sys.stdout.buffer.write(text.encode())
     sys.stdout.flush()

@@ -9,7 +9,7 @@ import typer
 
 from agentweir.base.errors import AgentweirError
 from agentweir.base.text import visible
-from agentweir.cli.options import ClickHouseOption, Format, FormatOption, KafkaOption
+from agentweir.cli.options import ClickHouseOption, FormatOption, KafkaOption
 from agentweir.cli.output import say
 
 commands = typer.Typer()
@@ -23,7 +23,7 @@ def resolve(
     ] = None,
     clickhouse: ClickHouseOption = None,
     kafka: KafkaOption = None,
-    output: FormatOption = Format.table,
+    output: FormatOption = "table",
 ) -> None:
     """Read an alert's record again, with your own access, and print its evidence in words.
 
@@ -46,4 +46,4 @@ def resolve(
     alert = resolved(stored, record, build_reader(settings))
     alert.evidence, alert.message = well_formed(alert.evidence), well_formed(alert.message)
     say(f"{alert.rule_id} at {record.source}: the record's digest is the alert's.")
-    print(alert.to_json().decode() if output is Format.json else visible(alert.evidence))
+    print(alert.to_json().decode() if output == "json" else visible(alert.evidence))

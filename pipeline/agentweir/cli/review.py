@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from enum import StrEnum
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -12,6 +11,7 @@ import typer
 from agentweir.base.errors import AgentweirError
 from agentweir.base.text import count
 from agentweir.cli.options import (
+    DiffFormat,
     Format,
     FormatOption,
     JudgeModelOption,
@@ -32,12 +32,6 @@ commands = typer.Typer()
 _REVISION = "A folder, a git URL, or a git ref of the rules repository."
 
 
-class DiffFormat(StrEnum):
-    table = "table"
-    json = "json"
-    markdown = "markdown"
-
-
 @commands.command()
 def diff(
     old: Annotated[str, typer.Argument(metavar="OLD", help=_REVISION)],
@@ -52,7 +46,7 @@ def diff(
         str | None,
         typer.Option(metavar="FOLDER", help="Where git refs are looked up. Default: here."),
     ] = None,
-    output: Annotated[DiffFormat, typer.Option("--format")] = DiffFormat.table,
+    output: Annotated[DiffFormat, typer.Option("--format")] = "table",
     examples: Annotated[int, typer.Option(min=0, help="For each rule and direction.")] = 3,
     max_gained: Annotated[int | None, typer.Option(min=0, help="Exit 1 above this.")] = None,
     max_lost: Annotated[int | None, typer.Option(min=0, help="Exit 1 above this.")] = None,
@@ -101,7 +95,7 @@ def diff(
             for rule_id in sorted(difference.critical_losses)
             if not (accept and matches_any(rule_id, accept))
         )
-    print_difference(difference, output.value, failures)
+    print_difference(difference, output, failures)
     raise typer.Exit(1 if failures else 2 if difference.unscanned else 0)
 
 
@@ -112,7 +106,7 @@ def explain(
         str, typer.Argument(metavar="EVENT", help="A record as JSON, a file, FILE:LINE, or -.")
     ],
     rules: RulesOption = None,
-    output: FormatOption = Format.table,
+    output: FormatOption = "table",
 ) -> None:
     """Say why a rule fired on an event or did not: routing, conditions, tuning and exceptions."""
     from agentweir.cli.loading import open_rules, progress_display
@@ -136,7 +130,7 @@ def suggest(
     paths: LogPaths,
     rules: RulesOption = None,
     min_hits: Annotated[int, typer.Option(min=1, help="Leave rarer rules alone.")] = 2,
-    output: FormatOption = Format.table,
+    output: FormatOption = "table",
 ) -> None:
     """Rank the noisy rules on logs believed benign, and print a tuning file that quiets them."""
     from agentweir.cli.loading import open_scanner, read_events
@@ -146,7 +140,7 @@ def suggest(
 
     settings = load_settings(rules=rules)
     found = survey(open_scanner(settings), read_events(paths, settings), min_hits)
-    if output is Format.json:
+    if output == "json":
         print_rows([{"events": n.events, **n.tuning(found.events)} for n in found.noisy], output)
     else:
         print(as_tuning_file(found.noisy, found.events), end="")
@@ -175,7 +169,7 @@ def evaluate(
     judge: JudgeOption = None,
     judge_model: JudgeModelOption = None,
     top: Annotated[int, typer.Option(min=0, help="How many rules the table shows.")] = 25,
-    output: FormatOption = Format.table,
+    output: FormatOption = "table",
 ) -> None:
     """Measure recall and the false-alarm rate, with 95% intervals, by source and by rule.
 

@@ -8,7 +8,7 @@ from pathlib import PurePath
 from typing import Any
 
 from agentweir.base.text import count, visible
-from agentweir.cli.options import Format
+from agentweir.cli.options import DiffFormat, Format
 from agentweir.cli.output import print_rows, say
 from agentweir.review.diff import Difference
 from agentweir.review.explanation import Explanation
@@ -18,7 +18,7 @@ _KINDS = ("gained", "lost", "regraded")
 _MOST_MARKDOWN = 60_000
 
 
-def print_difference(difference: Difference, output: str, failures: Sequence[str]) -> None:
+def print_difference(difference: Difference, output: DiffFormat, failures: Sequence[str]) -> None:
     totals = ", ".join(f"{difference.total(kind):,} {kind}" for kind in _KINDS)
     headline = f"Alerts on {count(difference.records, 'record')}: {totals}."
     if difference.unscanned:
@@ -44,11 +44,11 @@ def print_difference(difference: Difference, output: str, failures: Sequence[str
         for change in difference.changes()
     ]
     if output == "json":
-        print_rows([r | {"examples": e} for r, e in zip(rows, examples, strict=True)], Format.json)
+        print_rows([r | {"examples": e} for r, e in zip(rows, examples, strict=True)], "json")
     elif output == "markdown":
         print(_markdown(headline, notes, failures, rows, examples))
     else:
-        print_rows(rows, Format.table)
+        print_rows(rows, "table")
         for row, shown in zip(rows, examples, strict=True):
             for example in shown:
                 print("\n" + visible(f"{example['change']} {row['rule_id']} {example['source']}"))
@@ -92,7 +92,7 @@ def _code(text: str) -> str:
 
 
 def print_explanation(explanation: Explanation, source: str, output: Format) -> None:
-    if output is Format.json:
+    if output == "json":
         print_rows([{"source": source, **asdict(explanation)}], output)
         return
     verdict = explanation.verdict.replace("_", " ")
@@ -112,7 +112,7 @@ def print_explanation(explanation: Explanation, source: str, output: Format) -> 
 
 
 def print_evaluation(summary: Mapping[str, Any], top: int, output: Format) -> None:
-    if output is Format.json:
+    if output == "json":
         print_rows([summary], output)
         return
     for heading, key in (
@@ -132,7 +132,7 @@ def print_evaluation(summary: Mapping[str, Any], top: int, output: Format) -> No
 
 
 def print_session_evaluation(summary: Mapping[str, Any], top: int, output: Format) -> None:
-    if output is Format.json:
+    if output == "json":
         print_rows([summary], output)
         return
     for heading, key in (

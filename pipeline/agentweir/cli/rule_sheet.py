@@ -41,7 +41,7 @@ def print_rule(rule: Rule, output: Format) -> None:
         "false_positives": [str(known) for known in detection.get("false_positives") or ()],
         "file": rule.path,
     }
-    if output is Format.json:
+    if output == "json":
         print_rows([facts], output)
         return
     sheet = Table.grid(padding=(0, 2))

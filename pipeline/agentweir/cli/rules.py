@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from enum import StrEnum
 from typing import Annotated
 
 import typer
@@ -10,7 +9,6 @@ import typer
 from agentweir.base.text import count
 from agentweir.cli import review, rules_repository
 from agentweir.cli.options import (
-    Format,
     FormatOption,
     JudgeModelOption,
     JudgeOption,
@@ -19,17 +17,11 @@ from agentweir.cli.options import (
     RulesOption,
 )
 from agentweir.cli.output import print_rows, say
+from agentweir.rules.model import RuleState
 
 commands = typer.Typer(no_args_is_help=True, help="Fetch, inspect, test and tune rules.")
 commands.add_typer(rules_repository.commands)
 commands.add_typer(review.commands)
-
-
-class RuleStateChoice(StrEnum):
-    active = "active"
-    shadow = "shadow"
-    off = "off"
-    cannot_run = "cannot_run"
 
 
 @commands.command()
@@ -54,8 +46,8 @@ def pull(rules: RulesOption = None) -> None:
 @commands.command("list")
 def list_rules(
     rules: RulesOption = None,
-    state: Annotated[RuleStateChoice | None, typer.Option(help="Only rules in this state.")] = None,
-    output: FormatOption = Format.table,
+    state: Annotated[RuleState | None, typer.Option(help="Only rules in this state.")] = None,
+    output: FormatOption = "table",
 ) -> None:
     """List the rules, with the reason for each that does not run."""
     from collections import Counter
@@ -73,7 +65,7 @@ def list_rules(
 
 
 @commands.command()
-def show(rule_id: RuleId, rules: RulesOption = None, output: FormatOption = Format.table) -> None:
+def show(rule_id: RuleId, rules: RulesOption = None, output: FormatOption = "table") -> None:
     """Show one rule: its conditions, mappings and response."""
     from agentweir.cli.loading import open_rules
     from agentweir.cli.rule_sheet import print_rule
@@ -90,7 +82,7 @@ def run_tests(
     rules: RulesOption = None,
     judge: JudgeOption = None,
     judge_model: JudgeModelOption = None,
-    output: FormatOption = Format.table,
+    output: FormatOption = "table",
 ) -> None:
     """Run the test cases of each rule and exception. Exits 1 on a failure.
 
@@ -127,7 +119,7 @@ def profile(
     paths: LogPaths,
     rules: RulesOption = None,
     top: Annotated[int, typer.Option(min=1, help="How many rules to show.")] = 20,
-    output: FormatOption = Format.table,
+    output: FormatOption = "table",
 ) -> None:
     """Show which rules cost the most CPU time on your logs."""
     from agentweir.cli.loading import open_scanner, read_events

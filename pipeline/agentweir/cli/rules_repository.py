@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from agentweir.base.errors import AgentweirError
 from agentweir.base.text import count, visible
-from agentweir.cli.options import Format, FormatOption, RulesOption
+from agentweir.cli.options import FormatOption, RulesOption
 from agentweir.cli.output import print_rows, say
 
 if TYPE_CHECKING:
@@ -21,12 +20,6 @@ commands = typer.Typer()
 FolderOption = Annotated[
     str | None, typer.Option(metavar="FOLDER", help="Default: AGENTWEIR_RULES, or here.")
 ]
-
-
-class LintFormat(StrEnum):
-    text = "text"
-    json = "json"
-    sarif = "sarif"
 
 
 @commands.command()
@@ -42,7 +35,7 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
 def lint(
     folder: Annotated[str | None, typer.Argument(metavar="[PATH]", help="As --rules.")] = None,
     rules: RulesOption = None,
-    output: Annotated[LintFormat, typer.Option("--format")] = LintFormat.text,
+    output: Annotated[Literal["text", "json", "sarif"], typer.Option("--format")] = "text",
 ) -> None:
     """Report every mistake in local rules and tuning, with file and line. Exits 1 on an error."""
     from agentweir.cli.loading import progress_display, rules_folder
@@ -66,11 +59,11 @@ def lint(
         }
         for problem in problems
     ]
-    if output is LintFormat.text:
+    if output == "text":
         for row in rows:
             print(visible("{file}:{line}: {level}: {message} [{code}]".format_map(row)))
     else:
-        print_rows([as_sarif(problems)] if output is LintFormat.sarif else rows, Format.json)
+        print_rows([as_sarif(problems)] if output == "sarif" else rows, "json")
     errors = sum(not problem.is_warning for problem in problems)
     say(f"{root}: {count(errors, 'error')}, {count(len(problems) - errors, 'warning')}.")
     if not errors and (notice := upgrade_notice(root)):
@@ -91,7 +84,7 @@ def update(
         str | None, typer.Option(metavar="VERSION|REF", help="Default for npm: the latest.")
     ] = None,
     rules: FolderOption = None,
-    output: FormatOption = Format.table,
+    output: FormatOption = "table",
 ) -> None:
     """Move sources to their latest versions, update the lock, and list what changed."""
     from agentweir.cli.loading import progress_display

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from contextlib import ExitStack
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -22,11 +21,6 @@ from agentweir.cli.options import (
 commands = typer.Typer()
 
 
-class SummaryFormat(StrEnum):
-    text = "text"
-    json = "json"
-
-
 @commands.command()
 def scan(
     paths: LogPaths,
@@ -34,11 +28,11 @@ def scan(
     output: Annotated[
         ScanFormat,
         typer.Option("--format", help="json and ocsf print one alert a line; sarif, one document."),
-    ] = ScanFormat.table,
+    ] = "table",
     summary: Annotated[
-        SummaryFormat,
+        Literal["text", "json"],
         typer.Option(help="json makes the summary one line, the last on standard error."),
-    ] = SummaryFormat.text,
+    ] = "text",
     store: Annotated[
         bool,
         typer.Option("--store", help="Also store the alerts, events and traffic."),
@@ -78,7 +72,7 @@ def scan(
     scanner = open_scanner(settings, for_store=store, for_judge=True)
     run = ScanRun(scanner)
     with ExitStack() as stack:
-        report = ScanReport(output, scanner.rules.rules, json_summary=summary is SummaryFormat.json)
+        report = ScanReport(output, scanner.rules.rules, json_summary=summary == "json")
         if store:
             from agentweir.store import Store
 

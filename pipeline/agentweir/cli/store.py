@@ -3,36 +3,23 @@
 from __future__ import annotations
 
 import sys
-from enum import StrEnum
 from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
+from agentweir.alerts.model import Status
 from agentweir.base.errors import AgentweirError
 from agentweir.base.text import count
 from agentweir.base.times import parse_time_or_age
 from agentweir.cli.alert_table import print_alerts
-from agentweir.cli.options import ClickHouseOption, Format, FormatOption
+from agentweir.cli.options import ClickHouseOption, FormatOption
 from agentweir.cli.output import print_table, say
+from agentweir.rules.model import Severity
 
 commands = typer.Typer()
 
 _MAX_TABLE_ROWS = 1000
-
-
-class SeverityChoice(StrEnum):
-    informational = "informational"
-    low = "low"
-    medium = "medium"
-    high = "high"
-    critical = "critical"
-
-
-class StatusChoice(StrEnum):
-    alert = "alert"
-    shadow = "shadow"
-    undecided = "undecided"
 
 
 @commands.command()
@@ -42,16 +29,14 @@ def alerts(
         Option(metavar="AGE|TIME", help="Detected since: 30m, 24h, 7d, or a date or time (UTC)."),
     ] = None,
     rule: Annotated[str | None, Option(metavar="ID", help="Only this rule.")] = None,
-    severity: Annotated[
-        SeverityChoice | None, Option(help="This severity or a higher one.")
-    ] = None,
+    severity: Annotated[Severity | None, Option(help="This severity or a higher one.")] = None,
     session: Annotated[str | None, Option(metavar="ID", help="Only this session.")] = None,
     agent: Annotated[str | None, Option(metavar="ID", help="Only this agent.")] = None,
     user: Annotated[str | None, Option(metavar="ID", help="Only this end user.")] = None,
     server: Annotated[str | None, Option(metavar="NAME", help="Only this MCP server.")] = None,
-    status: Annotated[StatusChoice, Option(help="Which kind of hit to list.")] = StatusChoice.alert,
+    status: Annotated[Status, Option(help="Which kind of hit to list.")] = "alert",
     limit: Annotated[int, Option(min=1, max=1_000_000, metavar="N", help="At most N.")] = 50,
-    output: FormatOption = Format.table,
+    output: FormatOption = "table",
     clickhouse: ClickHouseOption = None,
 ) -> None:
     """List the latest stored alerts, oldest first."""
@@ -60,10 +45,10 @@ def alerts(
     from agentweir.store.alerts import list_alerts
 
     wanted = AlertFilter(
-        status=status.value,
+        status=status,
         since=None if since is None else parse_time_or_age("--since", since),
         rule_id=rule,
-        min_severity=severity.value if severity else None,
+        min_severity=severity,
         session_id=session,
         agent_id=agent,
         user_id=user,
@@ -72,7 +57,7 @@ def alerts(
     with Store.open(load_settings(clickhouse=clickhouse), write=False) as store:
         found, total, undecided = list_alerts(store.reader(), wanted, limit)
 
-    if output is Format.json:
+    if output == "json":
         sys.stdout.buffer.writelines(alert.to_json() + b"\n" for alert in found)
     else:
         print_alerts(found)
@@ -81,14 +66,14 @@ def alerts(
         say("No stored alert matches.")
     if total > len(found):
         say(f"Showing the latest {len(found):,} of {total:,}. --limit shows more.")
-    if undecided and status is not StatusChoice.undecided:
+    if undecided and status != "undecided":
         say(f"{count(undecided, 'check')} ended undecided: see --status undecided.")
 
 
 @commands.command()
 def query(
     sql: Annotated[str, Argument(metavar="SQL", help="One statement; - is standard input.")],
-    output: FormatOption = Format.table,
+    output: FormatOption = "table",
     clickhouse: ClickHouseOption = None,
 ) -> None:
     """Run read-only SQL on the store.
@@ -104,7 +89,7 @@ def query(
     if not statement.strip():
         raise AgentweirError("the query is empty")
     with Store.open(load_settings(clickhouse=clickhouse), write=False) as store:
-        if output is Format.json:
+        if output == "json":
             sys.stdout.buffer.writelines(map(as_json_line, store.stream(statement)))
             return
         first = list(store.stream(statement, limit=_MAX_TABLE_ROWS + 1))

@@ -11,7 +11,7 @@ from typer import Argument, Option
 
 from agentweir.base.errors import AgentweirError, needing_extra
 from agentweir.base.text import count
-from agentweir.cli.options import Format, FormatOption
+from agentweir.cli.options import FormatOption
 from agentweir.cli.output import print_rows, say
 from agentweir.private_judge import recipe as defaults
 
@@ -162,7 +162,7 @@ def evaluate(
         Option(min=0.1, max=1e6, help=f"{_EPSILON} Default: the model's own, and twice that."),
     ] = None,
     most: Annotated[int, Option(min=2, help="Rows of each set.")] = 700,
-    output: FormatOption = Format.table,
+    output: FormatOption = "table",
 ) -> None:
     """Measure a model on what it was not trained on: tool calls, verdicts, and what leaks."""
     from agentweir.private_judge.corpus import CallRequest, read_corpus, read_rows
@@ -175,7 +175,7 @@ def evaluate(
     results = report.evaluate(
         model, corpus, others, epsilon or (), most=most, min_score=min_score, say=say
     )
-    if output is Format.json:
+    if output == "json":
         print_rows(results, output)
     else:
         print("\n".join(report.as_tables(results)).strip())

@@ -25,12 +25,14 @@ from agentweir.patterns.model import Pattern
 from agentweir.rules.logic import Expression, Operation, parse_logic
 from agentweir.rules.mappings import mappings_of
 from agentweir.rules.model import (
+    COMPARISONS,
     NEEDS_A_JUDGE,
     UNKNOWN_CLASS,
     Condition,
     ListCondition,
     NumberCondition,
     Rule,
+    Severity,
     SignatureCondition,
     TextCondition,
 )
@@ -40,7 +42,7 @@ from agentweir.rules.signatures import INDICATOR_TYPES, canonical
 from agentweir.rules.stateful import Correlation
 
 TEXT_OPERATORS = ("regex", "contains", "exact", "starts_with")
-NUMBER_OPERATORS = ("gt", "gte", "lt", "lte", "eq", "deviation_from_baseline")
+NUMBER_OPERATORS = tuple(COMPARISONS)
 LIST_OPERATORS = ("in", "not_in")
 
 SOURCE_TYPES = (
@@ -71,9 +73,7 @@ def _listed(value: object) -> object:
 
 Word = Annotated[str, BeforeValidator(_lower_case)]
 Strings = Annotated[list[str], BeforeValidator(_listed)]
-Severity = Annotated[
-    Literal["informational", "low", "medium", "high", "critical"], BeforeValidator(_lower_case)
-]
+AnyCaseSeverity = Annotated[Severity, BeforeValidator(_lower_case)]
 
 
 class _Part(BaseModel):
@@ -152,13 +152,13 @@ class SourceDocument(_Part):
 class ResponseDocument(_Part):
     actions: Strings = []
     message_template: str = ""
-    severity_uplift: Severity | None = None
+    severity_uplift: AnyCaseSeverity | None = None
 
 
 class Heading(_Part):
     id: str = Field(pattern=r"^[A-Za-z0-9][\w.:-]*$", max_length=100)
     title: str
-    severity: Severity
+    severity: AnyCaseSeverity
     rule_version: int = Field(1, ge=0, lt=1 << 31)
     status: Word = "experimental"
     maturity: Word = "experimental"

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from datetime import date
 from fnmatch import fnmatchcase
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 import orjson
 
@@ -24,7 +24,10 @@ from agentweir.rules.logic import Expression, Operation, negated_names
 from agentweir.rules.questions import Semantic
 from agentweir.rules.sections import MethodSection, StatefulSection
 
-SEVERITIES = ("informational", "low", "medium", "high", "critical")
+Severity = Literal["informational", "low", "medium", "high", "critical"]
+RuleState = Literal["active", "shadow", "off", "cannot_run"]
+
+SEVERITIES: tuple[str, ...] = get_args(Severity)
 SUSPICION_THRESHOLD = 0.5
 UNKNOWN_CLASS = "unknown"
 """What a list calls the class of a call that has none."""
@@ -210,7 +213,7 @@ class Rule:
         return not self.cannot_run and not self.switched_off
 
     @property
-    def state(self) -> str:
+    def state(self) -> RuleState:
         if self.switched_off:
             return "off"
         return "cannot_run" if self.cannot_run else "shadow" if self.shadow else "active"

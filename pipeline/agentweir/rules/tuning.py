@@ -16,7 +16,7 @@ from agentweir.base.yaml_files import KeyPath, Strict, YamlFile
 from agentweir.events.calls.files import Mention
 from agentweir.events.calls.vocabulary import CLASSES, CallClass
 from agentweir.patterns.parser import PatternError, parse
-from agentweir.rules.atr import Severity
+from agentweir.rules.atr import AnyCaseSeverity
 from agentweir.rules.model import (
     SUSPICION_THRESHOLD,
     Condition,
@@ -79,7 +79,7 @@ class RuleTuning(Strict):
     reason: Reason
     enabled: bool | None = None
     """false switches the rule off. true switches on a draft, or a rule outside the lane."""
-    severity: Severity | None = None
+    severity: AnyCaseSeverity | None = None
     shadow: bool | None = None
     """Hits are stored and marked, but are not alerts."""
     event_types: list[Literal[EventType, "all"]] | None = Field(None, min_length=1)
