@@ -5,22 +5,29 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand
 
+from agentweir.audit.baseline import read_results, run_baseline, summary
+from agentweir.audit.copies import plan_copies, write_copies
+from agentweir.audit.items import read_items, unaudited_keys
+from agentweir.audit.leaks import Audit
+from agentweir.audit.logs import SessionLogs
+from agentweir.audit.tables import as_json_lines
 from agentweir.base.errors import AgentweirError
 from agentweir.base.text import count
+from agentweir.cli.loading import records_from
 from agentweir.cli.options import FormatOption, LogFormatOption, LogMappingOption
 from agentweir.cli.output import print_table, say
+from agentweir.events.files import log_files
+from agentweir.scanning.builder import build_reader
+from agentweir.settings import Settings, load_settings
 
-if TYPE_CHECKING:
-    from agentweir.audit.leaks import Audit
-    from agentweir.audit.logs import SessionLogs
-    from agentweir.settings import Settings
-
-commands = typer.Typer(no_args_is_help=True, help="Check an agent evaluation for leaked answers.")
+commands = typer.Typer(
+    name="audit", no_args_is_help=True, help="Check an agent evaluation for leaked answers."
+)
 
 Dataset = Annotated[Path, typer.Argument(metavar="DATASET", help="Items, as JSON Lines or CSV.")]
 Logs = Annotated[
@@ -53,9 +60,6 @@ def leaks(
     log_mapping: LogMappingOption = None,
 ) -> None:
     """Find each item's answer in what its agent saw. Exits 1 on a leak, 2 if logs went unread."""
-    from agentweir.audit.tables import as_json_lines
-    from agentweir.settings import load_settings
-
     settings = load_settings(log_format=log_format, log_mapping=log_mapping)
     audit, session_logs = _open_dataset(dataset), _open_logs(logs or [], settings)
     for record, events in session_logs:
@@ -93,12 +97,6 @@ def sanitize(
     log_mapping: LogMappingOption = None,
 ) -> None:
     """Write copies without the leaks. Exits 1 if one is left to mend, 2 if logs went unread."""
-    from agentweir.audit.copies import plan_copies, write_copies
-    from agentweir.audit.tables import as_json_lines
-    from agentweir.events.files import log_files
-    from agentweir.scanning.builder import build_reader
-    from agentweir.settings import load_settings
-
     settings = load_settings(log_format=log_format, log_mapping=log_mapping)
     audit, files = _open_dataset(dataset), log_files(logs or [])
     copies = plan_copies(target, dataset, files)
@@ -130,9 +128,6 @@ def baseline(
     output: FormatOption = "table",
 ) -> None:
     """Compare a blind baseline's pass rates on raw and sanitised items with chance."""
-    from agentweir.audit.baseline import read_results, run_baseline, summary
-    from agentweir.audit.tables import as_json_lines
-
     if bool(command) == bool(results or sanitized_results):
         raise AgentweirError("give either --command, or --results and --sanitized-results")
     audit = _open_dataset(dataset)
@@ -161,9 +156,6 @@ def _verdict(side: dict[str, Any]) -> str:
 
 
 def _open_dataset(dataset: Path) -> Audit:
-    from agentweir.audit.items import read_items, unaudited_keys
-    from agentweir.audit.leaks import Audit
-
     items = read_items(dataset)
     if others := unaudited_keys(items):
         say(f"warning: not audited: {', '.join(others[:10])}. If agents see it, put it in fields.")
@@ -171,9 +163,5 @@ def _open_dataset(dataset: Path) -> Audit:
 
 
 def _open_logs(paths: Sequence[Path], settings: Settings) -> SessionLogs:
-    from agentweir.audit.logs import SessionLogs
-    from agentweir.cli.loading import records_from
-    from agentweir.scanning.builder import build_reader
-
     reader = build_reader(settings)
     return SessionLogs(records_from(paths, None, None, settings) if paths else (), reader, say)

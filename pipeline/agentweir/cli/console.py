@@ -13,7 +13,12 @@ from typer import Option
 from agentweir.base.errors import AgentweirError
 from agentweir.base.secret_files import SecretError, read_secret
 from agentweir.base.times import parse_duration
-from agentweir.cli.options import ClickHouseOption, KafkaOption
+from agentweir.cli.options import (
+    ClickHouseOption,
+    HostOption,
+    KafkaOption,
+    PortOption,
+)
 from agentweir.cli.output import say
 
 commands = typer.Typer()
@@ -24,10 +29,8 @@ _LONGEST_QUIET = timedelta(days=3650)
 @commands.command()
 def console(
     clickhouse: ClickHouseOption = None,
-    host: Annotated[
-        str, Option(metavar="ADDRESS", help="Any but a loopback address needs a token.")
-    ] = "127.0.0.1",
-    port: Annotated[int, Option(min=0, max=65535, metavar="N", help="0 takes a free one.")] = 8080,
+    host: HostOption = "127.0.0.1",
+    port: PortOption = 8080,
     token_file: Annotated[
         Path | None,
         Option(metavar="FILE", help="Holds the password. Default: AGENTWEIR_CONSOLE_TOKEN."),

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 from typer import Argument, Option
@@ -16,15 +16,32 @@ from typer import Argument, Option
 from agentweir.base.errors import AgentweirError
 from agentweir.base.text import count, visible
 from agentweir.base.times import parse_time_or_age
+from agentweir.cli.incident_report import (
+    print_incidents,
+    print_json,
+    print_story,
+    status_words,
+    story_as_json,
+)
 from agentweir.cli.options import ClickHouseOption, FormatOption, KafkaOption
 from agentweir.cli.output import print_rows, say
-from agentweir.incidents.model import CallOutcome, IncidentStage, IncidentStatus
+from agentweir.incidents.model import CallOutcome, IncidentStage, IncidentStatus, StatusChange
 from agentweir.rules.model import Severity
+from agentweir.settings import load_settings
+from agentweir.store import Store
+from agentweir.store.connection import Connection
+from agentweir.store.incident_changes import change_status, incident_history
+from agentweir.store.incident_stories import incident_story
+from agentweir.store.incidents import (
+    IncidentFilter,
+    incident_by_prefix,
+    list_incidents,
+    rule_precision,
+)
 
-if TYPE_CHECKING:
-    from agentweir.store.connection import Connection
-
-commands = typer.Typer(no_args_is_help=True, help="List incidents, read them and give verdicts.")
+commands = typer.Typer(
+    name="incidents", no_args_is_help=True, help="List incidents, read them and give verdicts."
+)
 
 
 class StatusChoice(StrEnum):
@@ -72,9 +89,6 @@ def list_command(
     clickhouse: ClickHouseOption = None,
 ) -> None:
     """List incidents, the gravest first."""
-    from agentweir.cli.incident_report import print_incidents, print_json
-    from agentweir.store.incidents import IncidentFilter, list_incidents
-
     wanted = IncidentFilter(
         statuses=[each.value for each in status] if status else None,
         stage=stage,
@@ -108,11 +122,6 @@ def show(
     clickhouse: ClickHouseOption = None,
 ) -> None:
     """Tell an incident's story, step by step, and its history."""
-    from agentweir.cli.incident_report import print_json, print_story, story_as_json
-    from agentweir.store.incident_changes import incident_history
-    from agentweir.store.incident_stories import incident_story
-    from agentweir.store.incidents import incident_by_prefix
-
     with _reading(clickhouse) as reader:
         incident = incident_by_prefix(reader, incident_id)
         story, history = incident_story(reader, incident), incident_history(reader, incident)
@@ -177,8 +186,6 @@ def precision(
     clickhouse: ClickHouseOption = None,
 ) -> None:
     """Show, for each rule, what share of its closed incidents were real attacks."""
-    from agentweir.store.incidents import rule_precision
-
     with _reading(clickhouse) as reader:
         rows = [row._asdict() for row in rule_precision(reader, rule)]
     if output == "table":
@@ -203,9 +210,8 @@ def export(
 
     The text is read from the logs again, with your own access, so it is not redacted.
     """
+    # It imports Kafka's client and the scanner, which the other commands do without.
     from agentweir.review.verdicts import export_verdicts
-    from agentweir.settings import load_settings
-    from agentweir.store.incidents import IncidentFilter
 
     wanted = IncidentFilter(
         statuses=["closed"],
@@ -223,9 +229,6 @@ def export(
 
 @contextmanager
 def _reading(clickhouse: str | None) -> Iterator[Connection]:
-    from agentweir.settings import load_settings
-    from agentweir.store import Store
-
     with Store.open(load_settings(clickhouse=clickhouse), write=False) as store:
         yield store.reader()
 
@@ -238,11 +241,6 @@ def _change(
     note: str,
     verdict: str = "",
 ) -> None:
-    from agentweir.cli.incident_report import status_words
-    from agentweir.incidents.model import StatusChange
-    from agentweir.store.incident_changes import change_status
-    from agentweir.store.incidents import incident_by_prefix
-
     author = _login_name() if author is None else author
     change = StatusChange(author=author, status=status, verdict=verdict, note=note)
     with _reading(clickhouse) as reader:

@@ -9,7 +9,12 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from agentweir.cli.options import KafkaOption
+from agentweir.cli.options import (
+    HostOption,
+    KafkaOption,
+    PortOption,
+    TopicOption,
+)
 from agentweir.cli.output import say
 
 commands = typer.Typer()
@@ -17,19 +22,14 @@ commands = typer.Typer()
 
 @commands.command()
 def intake(
-    host: Annotated[
-        str, Option(metavar="ADDRESS", help="Any but a loopback address needs a token.")
-    ] = "127.0.0.1",
-    port: Annotated[int, Option(min=0, max=65535, metavar="N", help="0 takes a free one.")] = 4318,
+    host: HostOption = "127.0.0.1",
+    port: PortOption = 4318,
     token_file: Annotated[
         Path | None,
         Option(metavar="FILE", help="Holds the senders' token. Default: AGENTWEIR_INTAKE_TOKEN."),
     ] = None,
     kafka: KafkaOption = None,
-    topic: Annotated[
-        str | None,
-        Option(metavar="NAME", help="Default: the first of AGENTWEIR_TOPICS, or mcp_exchange."),
-    ] = None,
+    topic: TopicOption = None,
 ) -> None:
     """Take OTLP/HTTP and JSON records over HTTP, and write them to Kafka.
 

@@ -14,13 +14,25 @@ import typer
 from agentweir.base.errors import DEBUG_HINT, AgentweirError, InvalidFilesError, is_debugging
 from agentweir.cli.output import say
 
-_MODULES = (
-    *("scan", "stream", "intake", "tap", "store"),
-    *("resolve", "console", "report", "migrate", "doctor"),
-)
-_GROUPS = ("incidents", "rules", "audit")
-_STARTED_OFTEN = {"scan": "scan", "produce": "stream", "tap": "tap"}
-"""The commands that hooks and scripts start again and again, each with its module."""
+_COMMANDS = {
+    "scan": ("scan", "Scan log files, with no broker."),
+    "produce": ("stream", "Send each record of the log files to Kafka, as it is."),
+    "worker": ("stream", "Run the pipeline: read Kafka, match, store alerts, commit."),
+    "replay": ("stream", "Scan past records or dead letters again."),
+    "intake": ("intake", "Take OTLP and JSON over HTTP, and write them to Kafka."),
+    "tap": ("tap", "Copy an MCP server's messages to Kafka or a file."),
+    "alerts": ("store", "List the latest stored alerts, oldest first."),
+    "query": ("store", "Run read-only SQL on the store."),
+    "resolve": ("resolve", "Read an alert's record again, and print its evidence."),
+    "console": ("console", "Serve a web console for incidents, alerts and rules."),
+    "report": ("report", "Print evidence of monitoring for a framework's controls."),
+    "migrate": ("migrate", "Create or upgrade the store's tables."),
+    "doctor": ("doctor", "Check all that a worker needs."),
+    "incidents": ("incidents", "List incidents, read them and give verdicts."),
+    "rules": ("rules", "Fetch, inspect, test and tune rules."),
+    "audit": ("audit", "Check an agent evaluation for leaked answers."),
+}
+"""Each command's module, and its line in ``--help``, which so needs to import none of them."""
 # Python's own thresholds have it search the heap many times while modules and rules are loaded.
 _COLLECTOR_THRESHOLDS = 100_000, 2, 2
 
@@ -41,8 +53,8 @@ def main(
     """Find attacks in AI-agent and MCP logs with Agent Threat Rules."""
 
 
-def _app(first_word: str) -> typer.Typer:
-    """The command line, with all its commands unless it names one that must start quickly."""
+def _app(command: str) -> typer.Typer:
+    """The command line with this command's module. Any other word gets the list and plug-ins."""
     app = typer.Typer(
         no_args_is_help=True,
         add_completion=False,
@@ -50,21 +62,19 @@ def _app(first_word: str) -> typer.Typer:
         rich_markup_mode=None,
     )
     app.callback()(main)
-    only = _STARTED_OFTEN.get(first_word)
     # Pydantic would search all installed packages for plugins. The tap's server inherits variables.
-    if only and only != "tap":
+    if command in ("scan", "produce"):
         os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
-    for name in [only] if only else _MODULES + _GROUPS:
-        commands = import_module(f"agentweir.cli.{name}").commands
-        if name in _GROUPS:
-            app.add_typer(commands, name=name)
-        else:
-            app.add_typer(commands)
-    if not only:
-        from importlib.metadata import entry_points
+    if command in _COMMANDS:
+        module, _ = _COMMANDS[command]
+        app.add_typer(import_module(f"agentweir.cli.{module}").commands)
+        return app
+    from importlib.metadata import entry_points
 
-        for plugin in entry_points(group="agentweir.commands"):
-            app.add_typer(plugin.load(), name=plugin.name)
+    for name, (_, summary) in _COMMANDS.items():
+        app.command(name, help=summary)(lambda: None)
+    for plugin in entry_points(group="agentweir.commands"):
+        app.add_typer(plugin.load(), name=plugin.name)
     return app
 
 
@@ -74,7 +84,7 @@ def run() -> None:
         # Under an ASCII locale, one accent in a log must not end the command.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        _app(sys.argv[1] if sys.argv[1:] else "")(prog_name="agentweir")
+        _app(next((word for word in sys.argv[1:] if word != "--"), ""))(prog_name="agentweir")
     except InvalidFilesError as error:
         for problem in error.problems:
             say(f"agentweir: {problem}")

@@ -6,6 +6,8 @@ import typer
 
 from agentweir.cli.options import ClickHouseOption
 from agentweir.cli.output import say
+from agentweir.settings import load_settings
+from agentweir.store import Store
 
 commands = typer.Typer()
 
@@ -16,8 +18,5 @@ def migrate(clickhouse: ClickHouseOption = None) -> None:
 
     Needed only where the workers' user may not do so itself.
     """
-    from agentweir.settings import load_settings
-    from agentweir.store import Store
-
     with Store.open(load_settings(clickhouse=clickhouse), write=True) as store:
         say(f"{store} is up to date.")

@@ -67,4 +67,12 @@ JudgeModelOption = Annotated[
         "Default: AGENTWEIR_JUDGE_MODEL.",
     ),
 ]
+HostOption = Annotated[
+    str, Option(metavar="ADDRESS", help="Any but a loopback address needs a token.")
+]
+PortOption = Annotated[int, Option(min=0, max=65535, metavar="N", help="0 takes a free one.")]
+TopicOption = Annotated[
+    str | None,
+    Option(metavar="NAME", help="Default: the first of AGENTWEIR_TOPICS, or mcp_exchange."),
+]
 RuleId = Annotated[str, Argument(metavar="ID", help="A rule's id, such as ATR-2026-00401.")]

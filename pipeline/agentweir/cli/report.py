@@ -10,6 +10,12 @@ from typer import Option
 
 from agentweir.base.times import parse_time_or_age
 from agentweir.cli.options import ClickHouseOption
+from agentweir.reports.build import build_report
+from agentweir.reports.exports import as_csv, as_json
+from agentweir.reports.page import as_html
+from agentweir.settings import load_settings
+from agentweir.store import Store
+from agentweir.store.frameworks import check_framework
 
 commands = typer.Typer()
 
@@ -35,13 +41,6 @@ def report(
     clickhouse: ClickHouseOption = None,
 ) -> None:
     """Print evidence of monitoring for each control of a framework."""
-    from agentweir.reports.build import build_report
-    from agentweir.reports.exports import as_csv, as_json
-    from agentweir.reports.page import as_html
-    from agentweir.settings import load_settings
-    from agentweir.store import Store
-    from agentweir.store.frameworks import check_framework
-
     check_framework(framework)
     start = parse_time_or_age("--since", since)
     end = None if until is None else parse_time_or_age("--until", until)

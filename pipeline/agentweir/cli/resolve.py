@@ -8,9 +8,15 @@ from typing import Annotated
 import typer
 
 from agentweir.base.errors import AgentweirError
-from agentweir.base.text import visible
+from agentweir.base.text import visible, well_formed
 from agentweir.cli.options import ClickHouseOption, FormatOption, KafkaOption
 from agentweir.cli.output import say
+from agentweir.detect.resolution import resolved
+from agentweir.review.source_records import source_record
+from agentweir.scanning.builder import build_reader
+from agentweir.settings import load_settings
+from agentweir.store import Store
+from agentweir.store.alerts import find_alert
 
 commands = typer.Typer()
 
@@ -29,14 +35,6 @@ def resolve(
 
     Exits with 2 if the record has expired or changed.
     """
-    from agentweir.base.text import well_formed
-    from agentweir.detect.resolution import resolved
-    from agentweir.review.source_records import source_record
-    from agentweir.scanning.builder import build_reader
-    from agentweir.settings import load_settings
-    from agentweir.store import Store
-    from agentweir.store.alerts import find_alert
-
     settings = load_settings(clickhouse=clickhouse, kafka=kafka)
     with Store.open(settings, write=False) as store:
         stored = find_alert(store.reader(), alert_id)

@@ -10,6 +10,14 @@ import typer
 
 from agentweir.base.errors import AgentweirError
 from agentweir.base.text import count
+from agentweir.cli.judging import open_judge
+from agentweir.cli.loading import (
+    open_rules,
+    open_scanner,
+    progress_display,
+    read_events,
+    records_from,
+)
 from agentweir.cli.options import (
     DiffFormat,
     Format,
@@ -21,11 +29,25 @@ from agentweir.cli.options import (
     RuleId,
     RulesOption,
 )
-from agentweir.cli.output import say
+from agentweir.cli.output import print_rows, say
+from agentweir.cli.review_reports import (
+    print_difference,
+    print_evaluation,
+    print_explanation,
+    print_session_evaluation,
+)
+from agentweir.review import evaluation, session_evaluation
+from agentweir.review.diff import compare, scanner_at
+from agentweir.review.explanation import Explainer
+from agentweir.review.log_inputs import events_named
+from agentweir.review.overlap import KnownExamples
+from agentweir.review.suggestions import as_tuning_file, survey
+from agentweir.rules.model import matches_any
+from agentweir.scanning.builder import build_reader
+from agentweir.settings import Settings, load_settings
 
 if TYPE_CHECKING:
     from agentweir.judge.direct import DirectJudge
-    from agentweir.settings import Settings
 
 commands = typer.Typer()
 
@@ -66,13 +88,6 @@ def diff(
 
     It touches neither the workers' offsets nor the store. Exits 2 if a record went unscanned.
     """
-    from agentweir.cli.loading import progress_display, records_from
-    from agentweir.cli.review_reports import print_difference
-    from agentweir.review.diff import compare, scanner_at
-    from agentweir.rules.model import matches_any
-    from agentweir.scanning.builder import build_reader
-    from agentweir.settings import load_settings
-
     settings = load_settings(kafka=kafka)
     records = records_from(paths or [], since, until, settings)
     reader = build_reader(settings)
@@ -109,13 +124,6 @@ def explain(
     output: FormatOption = "table",
 ) -> None:
     """Say why a rule fired on an event or did not: routing, conditions, tuning and exceptions."""
-    from agentweir.cli.loading import open_rules, progress_display
-    from agentweir.cli.review_reports import print_explanation
-    from agentweir.review.explanation import Explainer
-    from agentweir.review.log_inputs import events_named
-    from agentweir.scanning.builder import build_reader
-    from agentweir.settings import load_settings
-
     settings = load_settings(rules=rules)
     events = events_named(event, build_reader(settings), say)
     loaded = open_rules(settings)
@@ -133,11 +141,6 @@ def suggest(
     output: FormatOption = "table",
 ) -> None:
     """Rank the noisy rules on logs believed benign, and print a tuning file that quiets them."""
-    from agentweir.cli.loading import open_scanner, read_events
-    from agentweir.cli.output import print_rows
-    from agentweir.review.suggestions import as_tuning_file, survey
-    from agentweir.settings import load_settings
-
     settings = load_settings(rules=rules)
     found = survey(open_scanner(settings), read_events(paths, settings), min_hits)
     if output == "json":
@@ -178,9 +181,6 @@ def evaluate(
     many calls a million events would cost, and keeps to no budget. Exits 2 if a record went
     unscanned or unjudged.
     """
-    from agentweir.cli.judging import open_judge
-    from agentweir.settings import load_settings
-
     if sessions and labels and not (benign or attack):
         measure = partial(_evaluate_sessions, sessions, labels)
     elif benign and attack and not (sessions or labels):
@@ -203,14 +203,11 @@ def _evaluate_sessions(
     top: int,
     output: Format,
 ) -> list[str]:
-    from agentweir.cli.loading import open_scanner, records_from
-    from agentweir.cli.review_reports import print_session_evaluation
-    from agentweir.review.session_evaluation import read_labels, score_sessions, summary
-
-    labels, records = read_labels(labels_file), records_from(paths, None, None, settings)
+    labels = session_evaluation.read_labels(labels_file)
+    records = records_from(paths, None, None, settings)
     scanner = open_scanner(settings, for_judge=True)
-    tuned, alone = score_sessions(scanner, records, judge)
-    figures = summary(labels, scanner.rules, tuned, alone)
+    tuned, alone = session_evaluation.score_sessions(scanner, records, judge)
+    figures = session_evaluation.summary(labels, scanner.rules, tuned, alone)
     if judge:
         figures["judge"] = {"name": judge.name, "logs": {"sessions": tuned.judge.summary()}}
     print_session_evaluation(figures, top, output)
@@ -225,16 +222,11 @@ def _evaluate_records(
     top: int,
     output: Format,
 ) -> list[str]:
-    from agentweir.cli.loading import open_scanner, records_from
-    from agentweir.cli.review_reports import print_evaluation
-    from agentweir.review.evaluation import score, summary
-    from agentweir.review.overlap import KnownExamples
-
     logs = [records_from(paths, None, None, settings) for paths in (benign, attack)]
     scanner = open_scanner(settings, for_judge=True)
-    harmless = score(scanner, logs[0], None, judge)
-    hostile = score(scanner, logs[1], KnownExamples(scanner.rules.rules), judge)
-    figures = summary(harmless, hostile)
+    harmless = evaluation.score(scanner, logs[0], None, judge)
+    hostile = evaluation.score(scanner, logs[1], KnownExamples(scanner.rules.rules), judge)
+    figures = evaluation.summary(harmless, hostile)
     if judge:
         sides = {"benign": harmless.judge.summary(), "attack": hostile.judge.summary()}
         figures["judge"] = {"name": judge.name, "logs": sides}

@@ -2,12 +2,23 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from typing import Annotated
 
 import typer
 
 from agentweir.base.text import count
 from agentweir.cli import review, rules_repository
+from agentweir.cli.case_report import report_cases, report_judge_work
+from agentweir.cli.judging import open_judge
+from agentweir.cli.loading import (
+    open_rules,
+    open_scanner,
+    progress_display,
+    read_events,
+    reading_progress,
+    rules_folder,
+)
 from agentweir.cli.options import (
     FormatOption,
     JudgeModelOption,
@@ -17,9 +28,21 @@ from agentweir.cli.options import (
     RulesOption,
 )
 from agentweir.cli.output import print_rows, say
+from agentweir.cli.rule_sheet import print_rule
+from agentweir.detect.candidates.finder import sampled_shares
+from agentweir.judge.choice import judge_policy
+from agentweir.repository.loader import pull_sources, upgrade_notice
+from agentweir.review.gate import run_exception_cases
+from agentweir.review.judged_cases import run_judged_cases
+from agentweir.review.profile import profile as measure
+from agentweir.review.self_test import run_cases
 from agentweir.rules.model import RuleState
+from agentweir.scanning.builder import git_access
+from agentweir.settings import load_settings
 
-commands = typer.Typer(no_args_is_help=True, help="Fetch, inspect, test and tune rules.")
+commands = typer.Typer(
+    name="rules", no_args_is_help=True, help="Fetch, inspect, test and tune rules."
+)
 commands.add_typer(rules_repository.commands)
 commands.add_typer(review.commands)
 
@@ -27,11 +50,6 @@ commands.add_typer(review.commands)
 @commands.command()
 def pull(rules: RulesOption = None) -> None:
     """Fetch the pinned sources into the cache, and check them against the lock."""
-    from agentweir.cli.loading import open_scanner, progress_display, rules_folder
-    from agentweir.repository.loader import pull_sources, upgrade_notice
-    from agentweir.scanning.builder import git_access
-    from agentweir.settings import load_settings
-
     settings = load_settings(rules=rules)
     root = rules_folder(settings)
     with progress_display() as progress:
@@ -50,11 +68,6 @@ def list_rules(
     output: FormatOption = "table",
 ) -> None:
     """List the rules, with the reason for each that does not run."""
-    from collections import Counter
-
-    from agentweir.cli.loading import open_rules
-    from agentweir.settings import load_settings
-
     loaded = open_rules(load_settings(rules=rules))
     columns = ("id", "severity", "category", "maturity", "state", "title", "reason")
     chosen = [rule for rule in loaded.rules if state in (None, rule.state)]
@@ -67,10 +80,6 @@ def list_rules(
 @commands.command()
 def show(rule_id: RuleId, rules: RulesOption = None, output: FormatOption = "table") -> None:
     """Show one rule: its conditions, mappings and response."""
-    from agentweir.cli.loading import open_rules
-    from agentweir.cli.rule_sheet import print_rule
-    from agentweir.settings import load_settings
-
     print_rule(open_rules(load_settings(rules=rules)).rule(rule_id), output)
 
 
@@ -89,16 +98,6 @@ def run_tests(
     With a judge, the cases of semantic rules are also put to the judge alone. It then exits 2 if a
     case went unjudged.
     """
-    from agentweir.cli.case_report import report_cases, report_judge_work
-    from agentweir.cli.judging import open_judge
-    from agentweir.cli.loading import open_rules, progress_display, reading_progress
-    from agentweir.detect.candidates.finder import sampled_shares
-    from agentweir.judge.choice import judge_policy
-    from agentweir.review.gate import run_exception_cases
-    from agentweir.review.judged_cases import run_judged_cases
-    from agentweir.review.self_test import run_cases
-    from agentweir.settings import load_settings
-
     settings = load_settings(rules=rules, judge=judge, judge_model=judge_model)
     loaded, policy = open_rules(settings), judge_policy(settings)
     chosen = [loaded.rule(rule_id) for rule_id in rule_ids] if rule_ids else loaded.rules
@@ -122,10 +121,6 @@ def profile(
     output: FormatOption = "table",
 ) -> None:
     """Show which rules cost the most CPU time on your logs."""
-    from agentweir.cli.loading import open_scanner, read_events
-    from agentweir.review.profile import profile as measure
-    from agentweir.settings import load_settings
-
     settings = load_settings(rules=rules)
     scanner = open_scanner(settings)
     costs = measure(scanner, read_events(paths, settings))

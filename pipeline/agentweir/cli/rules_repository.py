@@ -3,17 +3,25 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
 from agentweir.base.errors import AgentweirError
 from agentweir.base.text import count, visible
+from agentweir.cli.loading import progress_display, rules_folder
 from agentweir.cli.options import FormatOption, RulesOption
 from agentweir.cli.output import print_rows, say
-
-if TYPE_CHECKING:
-    from agentweir.repository.git_remote import GitAccess
+from agentweir.repository.convert import convert as replace_copies
+from agentweir.repository.git_remote import GitAccess
+from agentweir.repository.loader import upgrade_notice
+from agentweir.repository.manifest import MANIFEST
+from agentweir.repository.scaffold import write_repository
+from agentweir.repository.update import update as move_pins
+from agentweir.review.lint import lint as find_problems
+from agentweir.review.sarif import as_sarif
+from agentweir.scanning.builder import git_access
+from agentweir.settings import load_settings
 
 commands = typer.Typer()
 
@@ -25,8 +33,6 @@ FolderOption = Annotated[
 @commands.command()
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     """Write a rules repository: locked default rules, samples and a pull-request workflow."""
-    from agentweir.repository.scaffold import write_repository
-
     written = write_repository(folder)
     say(f"Wrote {count(len(written), 'file')} to {folder}. Use it with --rules {folder}.")
 
@@ -38,13 +44,6 @@ def lint(
     output: Annotated[Literal["text", "json", "sarif"], typer.Option("--format")] = "text",
 ) -> None:
     """Report every mistake in local rules and tuning, with file and line. Exits 1 on an error."""
-    from agentweir.cli.loading import progress_display, rules_folder
-    from agentweir.repository.loader import upgrade_notice
-    from agentweir.review.lint import lint as find_problems
-    from agentweir.review.sarif import as_sarif
-    from agentweir.scanning.builder import git_access
-    from agentweir.settings import load_settings
-
     settings = load_settings(rules=folder or rules)
     root = rules_folder(settings)
     with progress_display() as progress:
@@ -87,9 +86,6 @@ def update(
     output: FormatOption = "table",
 ) -> None:
     """Move sources to their latest versions, update the lock, and list what changed."""
-    from agentweir.cli.loading import progress_display
-    from agentweir.repository.update import update as move_pins
-
     root, access = _repository(rules)
     with progress_display() as progress:
         moved = move_pins(root, source, to, progress, access)
@@ -108,9 +104,6 @@ def convert(
     rules: FolderOption = None,
 ) -> None:
     """Replace a repository's copies of the shipped rules by a locked source. The same rules run."""
-    from agentweir.cli.loading import progress_display
-    from agentweir.repository.convert import convert as replace_copies
-
     root, access = _repository(folder or rules)
     with progress_display() as progress:
         done = replace_copies(root, progress, access)
@@ -128,10 +121,6 @@ def convert(
 
 def _repository(folder: str | None) -> tuple[Path, GitAccess]:
     """The folder of the rules repository to change, and the credentials for its sources."""
-    from agentweir.repository.manifest import MANIFEST
-    from agentweir.scanning.builder import git_access
-    from agentweir.settings import load_settings
-
     root = Path(load_settings(rules=folder).rules_location or ".").expanduser()
     if not (root / MANIFEST).exists():
         raise AgentweirError(f"name a folder that has a {MANIFEST} with --rules")

@@ -7,6 +7,8 @@ from typing import Annotated, Literal
 
 import typer
 
+from agentweir.cli.judging import open_judge
+from agentweir.cli.loading import open_scanner, reading_progress
 from agentweir.cli.options import (
     ClickHouseOption,
     JudgeModelOption,
@@ -17,6 +19,11 @@ from agentweir.cli.options import (
     RulesOption,
     ScanFormat,
 )
+from agentweir.cli.scan_report import ScanReport
+from agentweir.detect.run import ScanRun
+from agentweir.events.files import log_files, read_records
+from agentweir.scanning.batches import scan_all
+from agentweir.settings import load_settings
 
 commands = typer.Typer()
 
@@ -52,14 +59,6 @@ def scan(
     everything was read and nothing alerted, 1 for alerts, and 2 for an error, or if nothing alerted
     but something went unscanned or unjudged.
     """
-    from agentweir.cli.judging import open_judge
-    from agentweir.cli.loading import open_scanner, reading_progress
-    from agentweir.cli.scan_report import ScanReport
-    from agentweir.detect.run import ScanRun
-    from agentweir.events.files import log_files, read_records
-    from agentweir.scanning.batches import scan_all
-    from agentweir.settings import load_settings
-
     settings = load_settings(
         rules=rules,
         clickhouse=clickhouse,
@@ -74,7 +73,7 @@ def scan(
     with ExitStack() as stack:
         report = ScanReport(output, scanner.rules.rules, json_summary=summary == "json")
         if store:
-            from agentweir.store import Store
+            from agentweir.store import Store  # Slow to import.
 
             report.store_in(stack.enter_context(Store.open(settings, write=True)), scanner.rules)
         with (

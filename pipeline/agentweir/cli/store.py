@@ -16,6 +16,10 @@ from agentweir.cli.alert_table import print_alerts
 from agentweir.cli.options import ClickHouseOption, FormatOption
 from agentweir.cli.output import print_table, say
 from agentweir.rules.model import Severity
+from agentweir.settings import load_settings
+from agentweir.store import AlertFilter, Store
+from agentweir.store.alerts import list_alerts
+from agentweir.store.row_values import as_cells, as_json_line
 
 commands = typer.Typer()
 
@@ -40,10 +44,6 @@ def alerts(
     clickhouse: ClickHouseOption = None,
 ) -> None:
     """List the latest stored alerts, oldest first."""
-    from agentweir.settings import load_settings
-    from agentweir.store import AlertFilter, Store
-    from agentweir.store.alerts import list_alerts
-
     wanted = AlertFilter(
         status=status,
         since=None if since is None else parse_time_or_age("--since", since),
@@ -81,10 +81,6 @@ def query(
     Start from the views alerts, rules, rule_mappings and framework_entries. DESCRIBE alerts lists
     the columns.
     """
-    from agentweir.settings import load_settings
-    from agentweir.store import Store
-    from agentweir.store.row_values import as_cells, as_json_line
-
     statement = sys.stdin.read() if sql == "-" else sql
     if not statement.strip():
         raise AgentweirError("the query is empty")

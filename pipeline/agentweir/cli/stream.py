@@ -15,6 +15,7 @@ from agentweir.cli.options import (
     KafkaOption,
     LogPaths,
     RulesOption,
+    TopicOption,
 )
 from agentweir.cli.output import say
 
@@ -36,14 +37,7 @@ _MOST_PROBLEMS_SHOWN = 20
 def produce(
     paths: LogPaths,
     kafka: KafkaOption = None,
-    topic: Annotated[
-        str | None,
-        typer.Option(
-            "--topic",
-            metavar="NAME",
-            help="Default: the first of AGENTWEIR_TOPICS, or mcp_exchange.",
-        ),
-    ] = None,
+    topic: TopicOption = None,
 ) -> None:
     """Send each record of the log files to Kafka, as it is.
 

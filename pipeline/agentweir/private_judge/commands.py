@@ -11,7 +11,11 @@ from typer import Argument, Option
 
 from agentweir.base.errors import AgentweirError, needing_extra
 from agentweir.base.text import count
-from agentweir.cli.options import FormatOption
+from agentweir.cli.options import (
+    FormatOption,
+    HostOption,
+    PortOption,
+)
 from agentweir.cli.output import print_rows, say
 from agentweir.private_judge import recipe as defaults
 
@@ -122,10 +126,8 @@ def adapt(
 @commands.command()
 def serve(
     model: ModelFolder,
-    host: Annotated[
-        str, Option(metavar="ADDRESS", help="Any but a loopback address needs a token.")
-    ] = "127.0.0.1",
-    port: Annotated[int, Option(min=0, max=65535, metavar="N", help="0 takes a free one.")] = 8471,
+    host: HostOption = "127.0.0.1",
+    port: PortOption = 8471,
     token_file: Annotated[
         Path | None,
         Option(metavar="FILE", help="Holds the token. Default: AGENTWEIR_PRIVATE_JUDGE_TOKEN."),
