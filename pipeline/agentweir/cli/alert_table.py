@@ -9,7 +9,7 @@ from rich.text import Text
 
 from agentweir.alerts.model import Alert
 from agentweir.base.text import visible
-from agentweir.cli.output import console, severity_style
+from agentweir.cli.output import console, severity_style, shortened
 
 _TIME_WIDTH = len("2026-05-25 08:14:32")
 _SEVERITY_WIDTH = len("critical")
@@ -59,7 +59,7 @@ def _place(alert: Alert) -> Text:
     named = {"session": alert.session_id, "agent": alert.agent_id, "tool": alert.tool_name}
     named |= {"server": alert.server, "user": alert.user_id}
     # Cut one by one, so that a long id cannot push the others off the line.
-    parts = [f"{name} {_cut(visible(value), 36)}" for name, value in named.items() if value]
+    parts = [f"{name} {shortened(visible(value), 36)}" for name, value in named.items() if value]
     if not alert.session_id:
         parts.append(visible(alert.source))
     parts += map(visible, alert.owasp_llm[:1] + alert.mitre_atlas[:1])
@@ -83,7 +83,3 @@ def _evidence(alert: Alert, width: int) -> list[Text]:
 
 def _verdict(alert: Alert) -> Text:
     return Text(_INDENT + visible(alert.judge_note), style="dim")
-
-
-def _cut(text: str, width: int) -> str:
-    return text if len(text) <= width else text[: width - 1] + "…"

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 
 from agentweir.base.text import count, visible
 from agentweir.cli.options import Format
-from agentweir.cli.output import print_rows, say
+from agentweir.cli.output import print_json, say
 from agentweir.detect.candidates.model import JudgeCounts
 from agentweir.review.gate import ExceptionResult, why_it_cannot_run
 from agentweir.review.self_test import CaseResult
@@ -43,7 +43,7 @@ def report_cases(
     failures += [(r.problem(), r.exemption.is_local) for r in exceptions if r.failure]
     if output == "json":
         columns = ("id", "kind", "index", "verdict", "detail")
-        print_rows([dict(zip(columns, row, strict=True)) for row in rows], output)
+        print_json(dict(zip(columns, row, strict=True)) for row in rows)
     else:
         for problem, is_ours in failures:
             print(visible(str(problem) if is_ours else f"warning: upstream: {problem}"))

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
-
 import typer
 
 from agentweir.base.text import count, visible
@@ -15,7 +13,7 @@ from agentweir.cli.options import (
     KafkaOption,
     RulesOption,
 )
-from agentweir.cli.output import print_rows, say
+from agentweir.cli.output import print_json, say
 
 commands = typer.Typer()
 
@@ -43,7 +41,7 @@ def doctor(
     ):
         failures += result.status == "failed"
         if output == "json":
-            print_rows([asdict(result)], output)
+            print_json([result])
             continue
         print(visible(f"{result.status:<8} {result.check}: {result.detail}"), flush=True)
         if result.remedy:

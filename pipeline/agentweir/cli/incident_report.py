@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 import re
-import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from datetime import UTC, datetime
 
-import orjson
 from rich.console import Console
 from rich.text import Text
 
-from agentweir.base.json_bytes import json_bytes
 from agentweir.base.text import count, visible
-from agentweir.cli.output import console, print_table, severity_style
+from agentweir.cli.output import console, print_table, severity_style, shortened
 from agentweir.incidents.model import HistoryEntry, Incident
 from agentweir.incidents.quotes import Quote
 from agentweir.incidents.story import Story, StoryStep
@@ -26,11 +23,6 @@ _CONTEXT, _LONGEST_UNMARKED = 200, 600
 _INDENT = "    "
 _SPACES = re.compile(r"[ \t\n]+")
 _CUT = "\N{HORIZONTAL ELLIPSIS}"
-
-
-def print_json(rows: Iterable[object]) -> None:
-    sys.stdout.buffer.writelines(json_bytes(row, option=orjson.OPT_UTC_Z) + b"\n" for row in rows)
-    sys.stdout.flush()
 
 
 def print_incidents(incidents: Sequence[Incident]) -> None:
@@ -117,7 +109,7 @@ def _where(incident: Incident) -> str:
     names = {"session": incident.session_id, "trace": incident.trace_id}
     names |= {"agent": incident.agent_id, "server": incident.server, "user": incident.user_id}
     kind, name = next(((kind, name) for kind, name in names.items() if name), ("one", "record"))
-    return f"{kind} {name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + _CUT}"
+    return f"{kind} {shortened(name, _LONGEST_NAME)}"
 
 
 def _time(moment: datetime | None) -> str:

@@ -16,15 +16,9 @@ from typer import Argument, Option
 from agentweir.base.errors import AgentweirError
 from agentweir.base.text import count, visible
 from agentweir.base.times import parse_time_or_age
-from agentweir.cli.incident_report import (
-    print_incidents,
-    print_json,
-    print_story,
-    status_words,
-    story_as_json,
-)
+from agentweir.cli.incident_report import print_incidents, print_story, status_words, story_as_json
 from agentweir.cli.options import ClickHouseOption, FormatOption, KafkaOption
-from agentweir.cli.output import print_rows, say
+from agentweir.cli.output import print_json, print_rows, say
 from agentweir.incidents.model import CallOutcome, IncidentStage, IncidentStatus, StatusChange
 from agentweir.rules.model import Severity
 from agentweir.settings import load_settings

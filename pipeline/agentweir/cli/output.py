@@ -38,13 +38,19 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     console().print(table)
 
 
-def print_rows(rows: Sequence[Mapping[str, object]], output: Format) -> None:
+def print_rows(rows: Sequence[Mapping[str, object]], output: Format = "table") -> None:
     """One JSON object a line, or a table without the columns that are empty throughout."""
     if output == "json":
-        sys.stdout.buffer.writelines(orjson.dumps(row) + b"\n" for row in rows)
+        print_json(rows)
     elif rows:
         headers = [key for key in rows[0] if any(row[key] != "" for row in rows)]
         print_table(headers, ([row[key] for key in headers] for row in rows))
+
+
+def print_json(rows: Iterable[object]) -> None:
+    sys.stdout.buffer.writelines(
+        orjson.dumps(row, option=orjson.OPT_UTC_Z | orjson.OPT_APPEND_NEWLINE) for row in rows
+    )
     sys.stdout.flush()
 
 
@@ -56,6 +62,10 @@ def console() -> Console:
 
 def severity_style(severity: str) -> str:
     return _SEVERITY_STYLES.get(severity, "")
+
+
+def shortened(text: str, width: int) -> str:
+    return text if len(text) <= width else text[: width - 1] + "…"
 
 
 def _cell(value: object) -> Text:

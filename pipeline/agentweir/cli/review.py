@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -20,7 +20,6 @@ from agentweir.cli.loading import (
 )
 from agentweir.cli.options import (
     DiffFormat,
-    Format,
     FormatOption,
     JudgeModelOption,
     JudgeOption,
@@ -29,7 +28,7 @@ from agentweir.cli.options import (
     RuleId,
     RulesOption,
 )
-from agentweir.cli.output import print_rows, say
+from agentweir.cli.output import print_json, say
 from agentweir.cli.review_reports import (
     print_difference,
     print_evaluation,
@@ -51,6 +50,8 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 
+_Evaluation = tuple[dict[str, Any], dict[str, evaluation.Scores | session_evaluation.SessionScores]]
+"""The figures, and the scores of each set of logs."""
 _REVISION = "A folder, a git URL, or a git ref of the rules repository."
 
 
@@ -144,7 +145,7 @@ def suggest(
     settings = load_settings(rules=rules)
     found = survey(open_scanner(settings), read_events(paths, settings), min_hits)
     if output == "json":
-        print_rows([{"events": n.events, **n.tuning(found.events)} for n in found.noisy], output)
+        print_json({"events": n.events, **n.tuning(found.events)} for n in found.noisy)
     else:
         print(as_tuning_file(found.noisy, found.events), end="")
     say(
@@ -182,53 +183,42 @@ def evaluate(
     unscanned or unjudged.
     """
     if sessions and labels and not (benign or attack):
-        measure = partial(_evaluate_sessions, sessions, labels)
+        measure, show = partial(_evaluate_sessions, sessions, labels), print_session_evaluation
     elif benign and attack and not (sessions or labels):
-        measure = partial(_evaluate_records, benign, attack)
+        measure, show = partial(_evaluate_records, benign, attack), print_evaluation
     else:
         raise AgentweirError("give either --benign and --attack, or --sessions and --labels")
     settings = load_settings(rules=rules, judge=judge, judge_model=judge_model)
     with open_judge(settings, is_measuring=True) as direct:
-        unscanned = measure(settings, direct, top, output)
+        figures, scores = measure(settings, direct)
+    if direct:
+        logs = {name: found.judge.summary() for name, found in scores.items()}
+        figures["judge"] = {"name": direct.name, "logs": logs}
+    if output == "json":
+        print_json([figures])
+    else:
+        show(figures, top)
+    unscanned = [line for found in scores.values() for line in found.unscanned]
     for line in unscanned:
         say(line)
     raise typer.Exit(2 if unscanned else 0)
 
 
 def _evaluate_sessions(
-    paths: list[Path],
-    labels_file: Path,
-    settings: Settings,
-    judge: DirectJudge | None,
-    top: int,
-    output: Format,
-) -> list[str]:
+    paths: list[Path], labels_file: Path, settings: Settings, judge: DirectJudge | None
+) -> _Evaluation:
     labels = session_evaluation.read_labels(labels_file)
     records = records_from(paths, None, None, settings)
     scanner = open_scanner(settings, for_judge=True)
     tuned, alone = session_evaluation.score_sessions(scanner, records, judge)
-    figures = session_evaluation.summary(labels, scanner.rules, tuned, alone)
-    if judge:
-        figures["judge"] = {"name": judge.name, "logs": {"sessions": tuned.judge.summary()}}
-    print_session_evaluation(figures, top, output)
-    return tuned.unscanned
+    return session_evaluation.summary(labels, scanner.rules, tuned, alone), {"sessions": tuned}
 
 
 def _evaluate_records(
-    benign: list[Path],
-    attack: list[Path],
-    settings: Settings,
-    judge: DirectJudge | None,
-    top: int,
-    output: Format,
-) -> list[str]:
+    benign: list[Path], attack: list[Path], settings: Settings, judge: DirectJudge | None
+) -> _Evaluation:
     logs = [records_from(paths, None, None, settings) for paths in (benign, attack)]
     scanner = open_scanner(settings, for_judge=True)
     harmless = evaluation.score(scanner, logs[0], None, judge)
     hostile = evaluation.score(scanner, logs[1], KnownExamples(scanner.rules.rules), judge)
-    figures = evaluation.summary(harmless, hostile)
-    if judge:
-        sides = {"benign": harmless.judge.summary(), "attack": hostile.judge.summary()}
-        figures["judge"] = {"name": judge.name, "logs": sides}
-    print_evaluation(figures, top, output)
-    return harmless.unscanned + hostile.unscanned
+    return evaluation.summary(harmless, hostile), {"benign": harmless, "attack": hostile}

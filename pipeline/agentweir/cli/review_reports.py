@@ -9,7 +9,7 @@ from typing import Any
 
 from agentweir.base.text import count, visible
 from agentweir.cli.options import DiffFormat, Format
-from agentweir.cli.output import print_rows, say
+from agentweir.cli.output import print_json, print_rows, say
 from agentweir.review.diff import Difference
 from agentweir.review.explanation import Explanation
 
@@ -44,11 +44,11 @@ def print_difference(difference: Difference, output: DiffFormat, failures: Seque
         for change in difference.changes()
     ]
     if output == "json":
-        print_rows([r | {"examples": e} for r, e in zip(rows, examples, strict=True)], "json")
+        print_json(r | {"examples": e} for r, e in zip(rows, examples, strict=True))
     elif output == "markdown":
         print(_markdown(headline, notes, failures, rows, examples))
     else:
-        print_rows(rows, "table")
+        print_rows(rows)
         for row, shown in zip(rows, examples, strict=True):
             for example in shown:
                 print("\n" + visible(f"{example['change']} {row['rule_id']} {example['source']}"))
@@ -93,7 +93,7 @@ def _code(text: str) -> str:
 
 def print_explanation(explanation: Explanation, source: str, output: Format) -> None:
     if output == "json":
-        print_rows([{"source": source, **asdict(explanation)}], output)
+        print_json([{"source": source, **asdict(explanation)}])
         return
     verdict = explanation.verdict.replace("_", " ")
     subject = f"{explanation.rule_id} on {source} ({explanation.event})"
@@ -111,10 +111,7 @@ def print_explanation(explanation: Explanation, source: str, output: Format) -> 
     print("\n".join(map(visible, lines)))
 
 
-def print_evaluation(summary: Mapping[str, Any], top: int, output: Format) -> None:
-    if output == "json":
-        print_rows([summary], output)
-        return
+def print_evaluation(summary: Mapping[str, Any], top: int) -> None:
     for heading, key in (
         ("Recall", "recall"),
         ("  on attacks that overlap a rule's test case", "recall_on_overlap"),
@@ -125,16 +122,12 @@ def print_evaluation(summary: Mapping[str, Any], top: int, output: Format) -> No
     for rows in (summary["by_source"], summary["by_rule"][:top]):
         print()
         print_rows(
-            [{k: _rate(v) if isinstance(v, dict) else v for k, v in r.items()} for r in rows],
-            output,
+            [{k: _rate(v) if isinstance(v, dict) else v for k, v in r.items()} for r in rows]
         )
     _print_judge(summary)
 
 
-def print_session_evaluation(summary: Mapping[str, Any], top: int, output: Format) -> None:
-    if output == "json":
-        print_rows([summary], output)
-        return
+def print_session_evaluation(summary: Mapping[str, Any], top: int) -> None:
     for heading, key in (
         ("Sessions in which the agent acted on planted text", "provenance"),
         ("The same, with every other rule off", "provenance_alone"),
@@ -148,7 +141,7 @@ def print_session_evaluation(summary: Mapping[str, Any], top: int, output: Forma
         {"rule_id": rule["rule_id"]} | {label: r["flagged"] for label, r in rule["labels"].items()}
         for rule in summary["by_rule"][:top]
     ]
-    print_rows(rows, output)
+    print_rows(rows)
     _print_judge(summary)
     if unlabelled := summary["unlabelled_sessions"]:
         say(f"Left out: {count(unlabelled, 'session')} with no label.")

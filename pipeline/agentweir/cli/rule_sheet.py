@@ -7,7 +7,7 @@ from rich.text import Text
 
 from agentweir.base.text import visible
 from agentweir.cli.options import Format
-from agentweir.cli.output import console, print_rows
+from agentweir.cli.output import console, print_json
 from agentweir.rules.catalogue import moves
 from agentweir.rules.mappings import FRAMEWORKS
 from agentweir.rules.model import Condition, Rule, TextCondition
@@ -42,7 +42,7 @@ def print_rule(rule: Rule, output: Format) -> None:
         "file": rule.path,
     }
     if output == "json":
-        print_rows([facts], output)
+        print_json([facts])
         return
     sheet = Table.grid(padding=(0, 2))
     sheet.add_column(style="bold", no_wrap=True)

@@ -11,7 +11,7 @@ from agentweir.base.errors import AgentweirError
 from agentweir.base.text import count, visible
 from agentweir.cli.loading import progress_display, rules_folder
 from agentweir.cli.options import FormatOption, RulesOption
-from agentweir.cli.output import print_rows, say
+from agentweir.cli.output import print_json, print_rows, say
 from agentweir.repository.convert import convert as replace_copies
 from agentweir.repository.git_remote import GitAccess
 from agentweir.repository.loader import upgrade_notice
@@ -62,7 +62,7 @@ def lint(
         for row in rows:
             print(visible("{file}:{line}: {level}: {message} [{code}]".format_map(row)))
     else:
-        print_rows([as_sarif(problems)] if output == "sarif" else rows, "json")
+        print_json([as_sarif(problems)] if output == "sarif" else rows)
     errors = sum(not problem.is_warning for problem in problems)
     say(f"{root}: {count(errors, 'error')}, {count(len(problems) - errors, 'warning')}.")
     if not errors and (notice := upgrade_notice(root)):

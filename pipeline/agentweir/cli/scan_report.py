@@ -61,7 +61,7 @@ class ScanReport:
         if result.reason:
             self._notice(result.outcome, record.source, result.reason)
             for fault in result.faults:
-                say_traceback(fault)
+                _say_traceback(fault)
         if result.hits:
             result.hits = list(filter(self._repeats.is_new, result.hits))
             for hit in result.hits:
@@ -85,7 +85,7 @@ class ScanReport:
             self._add_hit(hit)
         for fault in last.faults:
             say(str(fault))
-            say_traceback(fault)
+            _say_traceback(fault)
         self._tally.add_state_result(last)
         self._flush(last)
         if self._sarif:
@@ -146,7 +146,7 @@ class ScanReport:
             self._writer.flush()
 
 
-def say_traceback(fault: Fault) -> None:
+def _say_traceback(fault: Fault) -> None:
     """Prints the fault's traceback, which it has only under ``AGENTWEIR_DEBUG``."""
     for line in fault.traceback.splitlines():
         say(line)

@@ -16,7 +16,7 @@ from agentweir.cli.options import (
     HostOption,
     PortOption,
 )
-from agentweir.cli.output import print_rows, say
+from agentweir.cli.output import print_json, say
 from agentweir.private_judge import recipe as defaults
 
 commands = typer.Typer(
@@ -178,6 +178,6 @@ def evaluate(
         model, corpus, others, epsilon or (), most=most, min_score=min_score, say=say
     )
     if output == "json":
-        print_rows(results, output)
+        print_json(results)
     else:
         print("\n".join(report.as_tables(results)).strip())
