@@ -15,7 +15,7 @@ from aiokafka.protocol.group import HeartbeatRequest
 from agentweir.base.errors import AgentweirError
 from agentweir.base.retry import Retry
 from agentweir.doctor.result import CheckResult, failed, ok, warning
-from agentweir.doctor.topic_config import UntoldConfigError, topic_config
+from agentweir.doctor.topic_config import UnreadableConfigError, topic_config
 from agentweir.judge.choice import judge_address
 from agentweir.kafka.clients import (
     UNSUPPORTED,
@@ -159,7 +159,7 @@ class _Cluster:
         fitting = fitting_message_bytes(self._settings)
         try:
             limit = int(await topic_config(self._admin, topic, name))
-        except UntoldConfigError as untold:
+        except UnreadableConfigError as untold:
             return warning(check, str(untold), untold.remedy(f"{fitting} or more"))
         if limit >= fitting:
             return ok(check, f"{name} is {limit:,}")
@@ -176,7 +176,7 @@ class _Cluster:
         check, name = f"kafka compaction {topic}", "cleanup.policy"
         try:
             policy = await topic_config(self._admin, topic, name)
-        except UntoldConfigError as untold:
+        except UnreadableConfigError as untold:
             return warning(check, str(untold), untold.remedy("compact"))
         if policy.lower() == "compact":
             return ok(check, f"{name} is compact")

@@ -9,7 +9,7 @@ from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
 from agentweir.kafka.clients import UNSUPPORTED
 
 
-class UntoldConfigError(Exception):
+class UnreadableConfigError(Exception):
     def __init__(self, name: str, cause: str, *, is_forbidden: bool = False) -> None:
         super().__init__(f"Kafka does not tell its {name} ({cause})")
         self._is_forbidden = is_forbidden
@@ -21,19 +21,21 @@ class UntoldConfigError(Exception):
 
 
 async def topic_config(admin: AIOKafkaAdminClient, topic: str, name: str) -> str:
-    """The value of one entry. Raises UntoldConfigError."""
+    """The value of one entry. Raises UnreadableConfigError."""
     resource = ConfigResource(ConfigResourceType.TOPIC, topic, {name: None})
     try:
         (answer,) = await admin.describe_configs([resource])
     except UNSUPPORTED:
-        raise UntoldConfigError(name, "it does not support DescribeConfigs") from None
+        raise UnreadableConfigError(name, "it does not support DescribeConfigs") from None
     except errors.KafkaError as error:  # Some hang up on a request that they do not serve.
-        raise UntoldConfigError(name, type(error).__name__) from None
+        raise UnreadableConfigError(name, type(error).__name__) from None
     for code, *_, entries in answer.resources:
         if code:
             is_forbidden = code == errors.TopicAuthorizationFailedError.errno
-            raise UntoldConfigError(name, errors.for_code(code).__name__, is_forbidden=is_forbidden)
+            raise UnreadableConfigError(
+                name, errors.for_code(code).__name__, is_forbidden=is_forbidden
+            )
         for key, value, *_ in entries:
             if key == name and value:
                 return str(value)
-    raise UntoldConfigError(name, "its answer leaves that out")
+    raise UnreadableConfigError(name, "its answer leaves that out")

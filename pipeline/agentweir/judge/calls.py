@@ -62,7 +62,7 @@ class Caller:
         self._failures = 0
         self._away_since = self._retry_at = 0.0
         self._has_given_up = False
-        self._told: set[str] = set()
+        self._logged: set[str] = set()
 
     async def ask(self, question: Question, text: str, vote: int) -> JudgeVerdict:
         """Raises UnjudgedError once it has no hope of a verdict."""
@@ -73,10 +73,10 @@ class Caller:
             try:
                 return await self._call(question, text, vote)
             except RefusedError as error:
-                raise self._lost(error) from None
+                raise self._unjudged(error) from None
             except BadReplyError as error:
                 if (bad_replies := bad_replies + 1) == _ATTEMPTS_AT_A_REPLY:
-                    raise self._lost(error) from None
+                    raise self._unjudged(error) from None
             except FailedError as error:
                 # One text that the judge cannot take must not hold up all those behind it.
                 may_be_away = self.problem or isinstance(error, TimedOutError)
@@ -84,7 +84,7 @@ class Caller:
                     self._note_outage(error, began)
                 elif (failures := failures + 1) == _ATTEMPTS_AT_A_TEXT:
                     if await self._answers():
-                        raise self._lost(error) from None
+                        raise self._unjudged(error) from None
                     failures = 0
                     self._note_outage(error, began)
                 else:
@@ -119,7 +119,9 @@ class Caller:
             # A fault of our own on one text must not stop the stage. Its message might quote that.
             if is_debugging():
                 raise
-            raise self._lost(FailedError(f"agentweir failed with {type(error).__name__}")) from None
+            raise self._unjudged(
+                FailedError(f"agentweir failed with {type(error).__name__}")
+            ) from None
         self._on_call("answered", time.monotonic() - began)
         self._note_answer()
         return verdict
@@ -156,8 +158,8 @@ class Caller:
             self._has_given_up, wait = True, max(wait, _SECONDS_AFTER_GIVING_UP, 3 * (now - began))
         self._retry_at = max(self._retry_at, now + wait)
 
-    def _lost(self, error: JudgeError) -> UnjudgedError:
-        if str(error) not in self._told:
-            self._told.add(str(error))
+    def _unjudged(self, error: JudgeError) -> UnjudgedError:
+        if str(error) not in self._logged:
+            self._logged.add(str(error))
             log.warning("the judge gave no verdict: %s. Further such cases are counted", error)
         return UnjudgedError(error.result)

@@ -41,7 +41,9 @@ def build_judge(settings: Settings) -> Judge | None:
         return _classifier(settings)
     if plugin := _PLUGIN.match(address):
         return _from_plugin(plugin[1], _allowed_url(address[plugin.end() :], settings), settings)
-    return _chat(_allowed_url(address, settings), settings)
+    from agentweir.judge.chat import ChatJudge
+
+    return ChatJudge(_allowed_url(address, settings), settings)
 
 
 def _allowed_url(address: str, settings: Settings) -> URL:
@@ -54,12 +56,6 @@ def _allowed_url(address: str, settings: Settings) -> URL:
             "unless judge_allow_remote is true"
         )
     return url
-
-
-def _chat(url: URL, settings: Settings) -> Judge:
-    from agentweir.judge.chat import ChatJudge
-
-    return ChatJudge(url, settings)
 
 
 def _from_plugin(name: str, url: URL, settings: Settings) -> Judge:

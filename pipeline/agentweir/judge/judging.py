@@ -42,7 +42,7 @@ class Decision(NamedTuple):
 
 
 @dataclass(slots=True)
-class _Spending:
+class _CallCount:
     calls: int = 0
 
 
@@ -59,7 +59,7 @@ class Judging:
         """It waits for a judge that is away, as long as the caller's patience lasts."""
         if not candidate.texts:
             return unjudged(candidate, "text_gone")
-        work = _Spending()
+        work = _CallCount()
         try:
             is_yes, verdict = await self._cached(candidate, work)
         except UnjudgedError as error:
@@ -87,9 +87,9 @@ class Judging:
     async def decide(self, question: Question, texts: Sequence[str]) -> Decision:
         """Asks about redacted texts, with no cache and no budget. Raises UnjudgedError."""
         async with self._slots:
-            return await self._decide(question, [*windows(texts)], _Spending())
+            return await self._decide(question, [*windows(texts)], _CallCount())
 
-    async def _cached(self, candidate: Candidate, work: _Spending) -> Decision:
+    async def _cached(self, candidate: Candidate, work: _CallCount) -> Decision:
         question = candidate.question
         key = digest([repr(question), *candidate.texts])
         # A copy waits for the first one's answer.
@@ -104,7 +104,7 @@ class Judging:
                     self._cache.popitem(last=False)
             return decision
 
-    async def _within_budget(self, candidate: Candidate, work: _Spending) -> Decision:
+    async def _within_budget(self, candidate: Candidate, work: _CallCount) -> Decision:
         parts = [*windows(candidate.texts)]
         most = len(parts) * self._votes(candidate.question)
         async with self._slots:
@@ -118,7 +118,7 @@ class Judging:
             finally:
                 self._budget.spend(candidate, work.calls - most)
 
-    async def _decide(self, question: Question, parts: Sequence[str], work: _Spending) -> Decision:
+    async def _decide(self, question: Question, parts: Sequence[str], work: _CallCount) -> Decision:
         """Yes if any window is. Padding that upsets the judge must not hide a later window."""
         decisions, lost = [], None
         for part in parts:
@@ -133,7 +133,7 @@ class Judging:
             raise lost
         return max(decisions, key=lambda decision: decision.verdict.confidence)
 
-    async def _poll(self, question: Question, text: str, work: _Spending) -> Decision:
+    async def _poll(self, question: Question, text: str, work: _CallCount) -> Decision:
         """Takes votes until the rest could not change the outcome."""
         votes = self._votes(question)
         # People write two thirds as 0.67.

@@ -43,7 +43,7 @@ def read_rules(
     cache_key = hashlib.sha256(bytes(source.folder.resolve())).hexdigest()[:32]
     is_large = len(source.files) >= _WORTH_CACHING
     known: dict[str, Any] = orjson.loads((is_large and cache.read(cache_key)) or b"{}")
-    current, rules = {}, []
+    current, rules, has_changed = {}, [], False
     for done, (name, data) in enumerate(source.files.items()):
         file = YamlFile(str(source.folder / name), data)
         key = hashlib.sha256(data).hexdigest()
@@ -60,10 +60,10 @@ def read_rules(
             if rule := _rule(document, origin, file, number, problems):
                 if str(number) not in entry["bad_patterns"]:
                     entry["bad_patterns"][str(number)] = _bad_pattern(rule)
-                    entry["is_new"] = True
+                    has_changed = True
                 reason = entry["bad_patterns"][str(number)]
                 rules.append(replace(rule, cannot_run=reason) if reason else rule)
-    if is_large and [key for key, entry in current.items() if entry.pop("is_new", False)]:
+    if is_large and has_changed:
         cache.write(cache_key, orjson.dumps(current))
     return rules
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from agentweir.base.yaml_files import KeyPath
-from agentweir.events.json_values import as_text
+from agentweir.events.json_values import as_object, as_text
 from agentweir.events.model import Event
 from agentweir.rules.model import Rule
 
@@ -45,7 +45,7 @@ def cases_of(rule: Rule) -> Iterator[Case]:
     for kind, keys in _LISTS:
         listed: Any = rule.definition
         for key in keys:
-            listed = _mapping(listed).get(key)
+            listed = as_object(listed).get(key)
         for index, case in enumerate(listed if isinstance(listed, list) else ()):
             written = case if isinstance(case, dict) else {"input": case}
             is_caught = kind == "evasion" and written.get("expected") in ("triggered", "trigger")
@@ -55,7 +55,7 @@ def cases_of(rule: Rule) -> Iterator[Case]:
 def event_for(case: Case, rule: Rule) -> Event:
     written = case.written
     given = written.get("input", written.get("user_input"))
-    call, nested = _mapping(written.get("tool_call")), _mapping(given)
+    call, nested = as_object(written.get("tool_call")), as_object(given)
     name = _first(written.get("tool_name"), call.get("name"), nested.get("tool_name"))
     arguments = _first(written.get("tool_args"), call.get("args"), nested.get("tool_args"))
     response = _first(
@@ -87,8 +87,8 @@ def event_for(case: Case, rule: Rule) -> Event:
         {field: value for field, value in fields.items() if value},
         tool_name=name,
         # A signature's case gives its target fields as the input.
-        metadata={**nested, **_mapping(written.get("metadata"))},
-        metrics=_mapping(written.get("metrics")),
+        metadata={**nested, **as_object(written.get("metadata"))},
+        metrics=as_object(written.get("metrics")),
     )
 
 
@@ -98,17 +98,11 @@ def skill_event_for(case: Case, rule: Rule) -> Event | None:
     ATR also tries a rule for skill files with the case's text in every field.
     """
     text = _first(*map(case.written.get, ("input", "tool_response", "agent_output")))
-    if not text or _mapping(rule.definition.get("tags")).get("scan_target") not in (
-        "skill",
-        "both",
-    ):
+    target = as_object(rule.definition.get("tags")).get("scan_target")
+    if not text or target not in ("skill", "both"):
         return None
     return Event("mcp_exchange", text, {condition.field: text for condition in rule.conditions})
 
 
 def _first(*values: Any) -> str:
     return next((text for text in map(as_text, values) if text), "")
-
-
-def _mapping(value: Any) -> Mapping[str, Any]:
-    return value if isinstance(value, dict) else {}

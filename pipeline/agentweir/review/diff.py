@@ -64,7 +64,7 @@ def compare(old: Scanner, new: Scanner, records: Iterable[Record], examples: int
             change.examples.setdefault(kind, []).append(alert)
         ids.add(alert.alert_id)
 
-    def weigh(*hits: list[Alert]) -> None:
+    def compare_hits(*hits: list[Alert]) -> None:
         before, after = ({h.alert_id: h for h in found if h.status == "alert"} for found in hits)
         for alert_id, alert in (before | after).items():
             if alert_id not in before or alert_id not in after:
@@ -87,8 +87,8 @@ def compare(old: Scanner, new: Scanner, records: Iterable[Record], examples: int
             ):
                 difference.unscanned.append(f"{record.source}: {result.reason or 'undecided'}")
                 break
-        weigh(*(result.hits for result in results))
-    weigh(*(run.finish().hits for run in runs))
+        compare_hits(*(result.hits for result in results))
+    compare_hits(*(run.finish().hits for run in runs))
     return difference
 
 

@@ -57,7 +57,7 @@ class Explainer:
     def explain(self, event: Event) -> Explanation:
         self._rules.class_call(event)
         spans_events = self._rule.stateful and self._rule.runs
-        explanation = self._part_played(event) if spans_events else self._verdict(event)
+        explanation = self._verdict_across_events(event) if spans_events else self._verdict(event)
         if call := call_of(event):
             hosts = dict.fromkeys(each.value.rpartition("@")[2] for each in call.destinations)
             explanation.call = {"classes": [*call.classes], "destinations": [*hosts]}
@@ -121,7 +121,7 @@ class Explainer:
             self._suspicions(event, kept if rule.runs else []),
         )
 
-    def _part_played(self, event: Event) -> Explanation:
+    def _verdict_across_events(self, event: Event) -> Explanation:
         rule = self._rule
         reading = Reading(Outcome.SCANNED, "", [event])
         # A time for an event that has none, as Kafka would give it.

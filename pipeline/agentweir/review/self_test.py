@@ -35,14 +35,13 @@ class CaseResult(NamedTuple):
 
 
 def untuned(rule: Rule) -> Rule:
-    nothing: frozenset[str] = frozenset()
     return replace(
         rule,
         switched_off="",
-        event_types=nothing,
-        conditions_off=nothing,
+        event_types=frozenset(),
+        conditions_off=frozenset(),
         only_suspects=False,
-        conditions_suspect=nothing,
+        conditions_suspect=frozenset(),
         off_in=frozenset(),
         suspect_in=frozenset(),
     )

@@ -19,7 +19,22 @@ from agentweir.settings import Settings
 
 def source_record(alert: Alert, settings: Settings, file: Path | None = None) -> Record:
     """The alert's record, from where the alert says it lies, or from ``file`` if it has moved."""
-    return _from_file(alert, file, settings) if file else _from_source(alert, settings)
+    if file:
+        return _from_file(alert, file, settings)
+    if place := history.Place.named(alert.source):
+        logs.silence_libraries()
+        [(_, record)] = history.read_places(settings, [place])
+        if record is None:
+            raise AgentweirError(f"the record has expired: Kafka no longer has {alert.source}")
+        if record.fault:
+            raise AgentweirError(f"{record.source}: {record.fault}")
+        return record
+    path = _file_of(alert.source)
+    if not path.is_absolute():
+        raise AgentweirError(f"{alert.source} cannot be read again: name a copy with --file")
+    if not path.is_file():
+        raise AgentweirError(f"the record has expired: {path} is gone. Name a copy with --file")
+    return _from_file(alert, path, settings)
 
 
 def find_records(
@@ -60,23 +75,6 @@ def _records_in(path: Path | None, sources: list[str], settings: Settings) -> It
 
 def _file_of(source: str) -> Path:
     return Path(re.sub(r":\d+(#\d+)?$", "", source))
-
-
-def _from_source(alert: Alert, settings: Settings) -> Record:
-    if place := history.Place.named(alert.source):
-        logs.silence_libraries()
-        [(_, record)] = history.read_places(settings, [place])
-        if record is None:
-            raise AgentweirError(f"the record has expired: Kafka no longer has {alert.source}")
-        if record.fault:
-            raise AgentweirError(f"{record.source}: {record.fault}")
-        return record
-    path = _file_of(alert.source)
-    if not path.is_absolute():
-        raise AgentweirError(f"{alert.source} cannot be read again: name a copy with --file")
-    if not path.is_file():
-        raise AgentweirError(f"the record has expired: {path} is gone. Name a copy with --file")
-    return _from_file(alert, path, settings)
 
 
 def _from_file(alert: Alert, path: Path, settings: Settings) -> Record:

@@ -163,9 +163,8 @@ class Window(_Spec):
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
         needed = {"wall_time": "duration", "session_chain": "max_session_count"}
-        if (key := (needed | {"chain_depth": "max_depth"}).get(self.type)) and not getattr(
-            self, key
-        ):
+        key = (needed | {"chain_depth": "max_depth"}).get(self.type)
+        if key and not getattr(self, key):
             raise ValueError(f"a {self.type} window needs {key}")
         return self
 

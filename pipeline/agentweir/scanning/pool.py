@@ -31,7 +31,9 @@ def scan_in_pool(
             yield from zip(batch, results.result(), strict=True)
 
     # Forked children share the compiled rules instead of loading them again.
-    with ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _adopt, (scanner,)) as pool:
+    with ProcessPoolExecutor(
+        jobs, multiprocessing.get_context("fork"), _init_child, (scanner,)
+    ) as pool:
         for batch in batches:
             readings = [_read_early(scanner, record) for record in batch]
             pending.append((batch, pool.submit(_scan_batch, batch, readings)))
@@ -39,7 +41,7 @@ def scan_in_pool(
         yield from finished(leave=0)
 
 
-def _adopt(scanner: Scanner) -> None:
+def _init_child(scanner: Scanner) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     _inherited.append(scanner)
 
