@@ -41,8 +41,9 @@ def imported_by(arguments, folder):
             "aiokafka",
             ["hyperscan", "rich", "regex", "yaml", "agentweir.events.formats"],
         ),
+        (["--help"], "typer", ["agentweir.settings", "agentweir.cli.scan"]),
     ],
-    ids=["scan", "produce"],
+    ids=["scan", "produce", "help"],
 )
 def test_a_warm_start(arguments, needed, needless, tmp_path):
     imported = imported_by(arguments, tmp_path)

@@ -111,7 +111,7 @@ def sanitize(
     raise typer.Exit(1 if removals.still_leaks else 2 if session_logs.unread else 0)
 
 
-@commands.command()
+@commands.command(short_help="Compare a blind baseline's pass rates with chance.")
 def baseline(
     dataset: Dataset,
     command: Annotated[

@@ -173,7 +173,7 @@ def add_note(
     _change(clickhouse, incident_id, author, None, text)
 
 
-@commands.command()
+@commands.command(short_help="Show what share of each rule's incidents were real attacks.")
 def precision(
     rule: Annotated[str | None, Option(metavar="ID", help="Only this rule.")] = None,
     output: FormatOption = "table",
@@ -189,7 +189,7 @@ def precision(
         say("No closed incident matches. `agentweir incidents close` gives a verdict.")
 
 
-@commands.command()
+@commands.command(short_help="Write labelled events of closed incidents, for `rules eval`.")
 def export(
     folder: Annotated[Path, Argument(metavar="FOLDER", help="Gets attack.jsonl and benign.jsonl.")],
     since: SinceOption = None,

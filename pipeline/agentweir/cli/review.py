@@ -55,7 +55,7 @@ _Evaluation = tuple[dict[str, Any], dict[str, evaluation.Scores | session_evalua
 _REVISION = "A folder, a git URL, or a git ref of the rules repository."
 
 
-@commands.command()
+@commands.command(short_help="Show the alerts gained and lost between two rule sets.")
 def diff(
     old: Annotated[str, typer.Argument(metavar="OLD", help=_REVISION)],
     new: Annotated[str, typer.Argument(metavar="NEW", help=_REVISION)],
@@ -115,7 +115,7 @@ def diff(
     raise typer.Exit(1 if failures else 2 if difference.unscanned else 0)
 
 
-@commands.command()
+@commands.command(short_help="Say why a rule fired on an event or did not.")
 def explain(
     rule_id: RuleId,
     event: Annotated[
@@ -134,7 +134,7 @@ def explain(
         print_explanation(explainer.explain(found), source, output)
 
 
-@commands.command()
+@commands.command(short_help="Print a tuning file that quiets the noisy rules.")
 def suggest(
     paths: LogPaths,
     rules: RulesOption = None,
@@ -155,7 +155,7 @@ def suggest(
     )
 
 
-@commands.command("eval")
+@commands.command("eval", short_help="Measure recall and the false-alarm rate.")
 def evaluate(
     benign: Annotated[
         list[Path] | None, typer.Option(metavar="PATH", help="Logs with no attack.")

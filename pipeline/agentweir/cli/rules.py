@@ -47,7 +47,7 @@ commands.add_typer(rules_repository.commands)
 commands.add_typer(review.commands)
 
 
-@commands.command()
+@commands.command(short_help="Fetch the pinned sources, and check them against the lock.")
 def pull(rules: RulesOption = None) -> None:
     """Fetch the pinned sources into the cache, and check them against the lock."""
     settings = load_settings(rules=rules)

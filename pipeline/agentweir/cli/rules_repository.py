@@ -30,14 +30,14 @@ FolderOption = Annotated[
 ]
 
 
-@commands.command()
+@commands.command(short_help="Write a new rules repository.")
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     """Write a rules repository: locked default rules, samples and a pull-request workflow."""
     written = write_repository(folder)
     say(f"Wrote {count(len(written), 'file')} to {folder}. Use it with --rules {folder}.")
 
 
-@commands.command()
+@commands.command(short_help="Report every mistake in local rules and tuning.")
 def lint(
     folder: Annotated[str | None, typer.Argument(metavar="[PATH]", help="As --rules.")] = None,
     rules: RulesOption = None,
@@ -70,7 +70,7 @@ def lint(
     raise typer.Exit(1 if errors else 0)
 
 
-@commands.command()
+@commands.command(short_help="Move sources to their latest versions, and list what changed.")
 def update(
     source: Annotated[
         str | None,
@@ -98,7 +98,7 @@ def update(
     say(f"{count(len(moved.changes), 'change')} listed.{advice}")
 
 
-@commands.command()
+@commands.command(short_help="Replace copies of the shipped rules by a locked source.")
 def convert(
     folder: Annotated[str | None, typer.Argument(metavar="[DIR]", help="As --rules.")] = None,
     rules: FolderOption = None,

@@ -89,7 +89,7 @@ def train(
     say(f"Wrote {out / defaults.CLIENT} for the workers, and {out / defaults.SERVER} to serve.")
 
 
-@commands.command()
+@commands.command(short_help="Turn your own labelled events into noisy vectors.")
 def prepare(
     model: ModelFolder,
     attack: Annotated[Path, Option(metavar="FILE", help="As `incidents export` writes it.")],
@@ -152,7 +152,7 @@ def serve(
     asyncio.run(server.serve(Decoder.open(model).to(best_device()), access, port))
 
 
-@commands.command("eval")
+@commands.command("eval", short_help="Measure a model on what it was not trained on.")
 def evaluate(
     model: ModelFolder,
     data: DataFolder,
