@@ -46,7 +46,7 @@ class StatusChoice(StrEnum):
     closed = "closed"
 
 
-Verdict = Literal["true_positive", "false_positive", "benign"]
+VerdictChoice = Literal["true_positive", "false_positive", "benign"]
 IncidentId = Annotated[str, Argument(metavar="ID", help="An incident's id, or its first digits.")]
 NoteOption = Annotated[str, Option(metavar="TEXT", help="A note for the incident's history.")]
 AuthorOption = Annotated[
@@ -66,7 +66,7 @@ def list_command(
     ] = None,
     stage: Annotated[IncidentStage | None, Option(help="Only this stage.")] = None,
     outcome: Annotated[CallOutcome | None, Option(help="Only this outcome.")] = None,
-    verdict: Annotated[Verdict | None, Option(help="Only this verdict.")] = None,
+    verdict: Annotated[VerdictChoice | None, Option(help="Only this verdict.")] = None,
     severity: Annotated[Severity | None, Option(help="This severity or higher.")] = None,
     since: SinceOption = None,
     rule: RuleOption = None,
@@ -140,7 +140,7 @@ def ack(
 def close(
     incident_id: IncidentId,
     verdict: Annotated[
-        Verdict,
+        VerdictChoice,
         Option(help="A real attack; a rule's mistake; or a right match that was harmless."),
     ],
     note: NoteOption = "",
