@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import logging
+import os
 import signal
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -24,14 +25,15 @@ async def bound(app: web.Application, host: str, port: int, **options: Any) -> A
     ``options`` are those of aiohttp's ``AppRunner``.
     """
     log.addFilter(_is_safe_to_log)
-    runner = web.AppRunner(app, access_log=None, logger=log, **options)
+    options.setdefault("logger", log)
+    runner = web.AppRunner(app, access_log=None, **options)
     await runner.setup()
     try:
         try:
             await web.TCPSite(runner, host, port).start()
         except OSError as error:
             raise AgentweirError(
-                f"cannot listen on {host}:{port}: {error.strerror}. Try another --port"
+                f"cannot listen on {host}:{port}: {os_cause(error)}. Check --host and --port"
             ) from None
         name = f"[{host}]" if ":" in host else host
         yield f"http://{name}:{runner.addresses[0][1]}"
@@ -45,6 +47,12 @@ def stop_signal() -> asyncio.Event:
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
     return stop
+
+
+def os_cause(error: OSError) -> str:
+    """The system's own words for a socket's error, without the address that asyncio adds."""
+    # The resolver's numbers are negative, and unknown to strerror.
+    return os.strerror(error.errno) if error.errno and error.errno > 0 else str(error.strerror)
 
 
 def _is_safe_to_log(record: logging.LogRecord) -> bool:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ipaddress
 import math
 import re
 import urllib.request
@@ -16,6 +15,7 @@ from urllib3 import exceptions
 from urllib3.util import Url, parse_url
 
 from agentweir.base.errors import AgentweirError
+from agentweir.base.http_access import is_loopback
 from agentweir.events.json_values import as_object, first_text
 from agentweir.kafka.tokens import BearerToken, TokenError
 
@@ -115,7 +115,4 @@ def _lifetime(expires_in: object) -> float:
 
 
 def _is_loopback(url: Url) -> bool:
-    try:
-        return ipaddress.ip_address((url.host or "").strip("[]")).is_loopback
-    except ValueError:
-        return url.host == "localhost"
+    return is_loopback((url.host or "").strip("[]"))

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import ipaddress
 from collections.abc import Sequence
 
 from yarl import URL
 
 from agentweir.base.errors import AgentweirError
+from agentweir.base.http_access import is_loopback
 
 
 class Upstream:
@@ -76,13 +76,6 @@ class Listener:
             if not (url and (is_loopback(url.host or "") or _site(url) in self._sites)):
                 return "this Origin is not allowed; see --allow-origin"
         return ""
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host.lower() == "localhost"
 
 
 def _web_url(text: str) -> URL | None:

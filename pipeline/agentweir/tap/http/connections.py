@@ -10,10 +10,10 @@ from hashlib import sha256
 
 import orjson
 
+from agentweir.base.http_access import is_loopback
 from agentweir.base.text import utf8
 from agentweir.events.json_values import as_object
 from agentweir.tap.buffer import TapConnection
-from agentweir.tap.http.addresses import is_loopback
 from agentweir.tap.http.peers import PeerSessions
 
 _MOST_CONNECTIONS = 10_000

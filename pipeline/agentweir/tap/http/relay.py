@@ -4,20 +4,19 @@ from __future__ import annotations
 
 import asyncio
 import logging
-import os
-import signal
 from collections.abc import AsyncGenerator, Callable
 from concurrent.futures import Future
-from contextlib import aclosing
+from contextlib import AbstractAsyncContextManager, aclosing
 from weakref import WeakKeyDictionary
 
 import aiohttp
 from aiohttp import hdrs, web
 from multidict import CIMultiDict, CIMultiDictProxy
 
-from agentweir.base.errors import AgentweirError
+from agentweir.base.http_access import is_loopback
+from agentweir.base.http_server import bound, os_cause, stop_signal
 from agentweir.base.text import utf8
-from agentweir.tap.http.addresses import Listener, Upstream, is_loopback
+from agentweir.tap.http.addresses import Listener, Upstream
 from agentweir.tap.http.connections import HttpExchange
 from agentweir.tap.http.recorder import BodyRecorder
 from agentweir.tap.relay import Observer
@@ -64,48 +63,33 @@ class HttpRelay:
         self._recorder.close()
 
     async def _serve(self, on_listening: Callable[[], None]) -> None:
-        stop = asyncio.Event()
-        for number in (signal.SIGINT, signal.SIGTERM):
-            asyncio.get_running_loop().add_signal_handler(number, stop.set)
-        async with _new_client() as self._client:
-            runner = self._new_runner()
-            await runner.setup()
-            try:
-                await self._listen(runner)
-                on_listening()
-                await stop.wait()
-            finally:
-                await runner.cleanup()
+        stop, host = stop_signal(), self._listener.host
+        async with _new_client() as self._client, self._listening() as url:
+            self._warn(f"relaying {url} to {self._upstream.origin}")
+            if not self._listener.is_local:
+                self._warn(
+                    f"{host} is not loopback: whoever can reach this port can reach the server"
+                )
+            on_listening()
+            await stop.wait()
 
-    def _new_runner(self) -> web.AppRunner:
+    def _listening(self) -> AbstractAsyncContextManager[str]:
         app = web.Application()
         app.router.add_route("*", "/{path:(?s:.*)}", self._handle)
         app.on_response_prepare.append(_drop_added_headers)
         # aiohttp's report of a malformed request quotes its headers, and so the token.
         silent = logging.getLogger(__name__)
         silent.disabled = True
-        return web.AppRunner(
+        return bound(
             app,
-            access_log=None,
+            self._listener.host,
+            self._listener.port,
             logger=silent,
             auto_decompress=False,
             handler_cancellation=True,
             max_field_size=_LONGEST_HEADER,
             shutdown_timeout=_LAST_ANSWERS_SECONDS,
         )
-
-    async def _listen(self, runner: web.AppRunner) -> None:
-        host, port = self._listener.host, self._listener.port
-        try:
-            await web.TCPSite(runner, host, port).start()
-        except OSError as error:
-            raise AgentweirError(
-                f"cannot listen on {host}:{port}: {_os_cause(error)}. Check --host and --port"
-            ) from None
-        name = f"[{host}]" if ":" in host else host
-        self._warn(f"relaying http://{name}:{runner.addresses[0][1]} to {self._upstream.origin}")
-        if not self._listener.is_local:
-            self._warn(f"{host} is not loopback: whoever can reach this port can reach the server")
 
     async def _handle(self, request: web.Request) -> web.StreamResponse:
         headers = request.headers
@@ -258,10 +242,5 @@ def _cause(error: Exception) -> str:
     if isinstance(error, TimeoutError):
         return f"no connection within {_CONNECT_SECONDS} s"
     if isinstance(error, aiohttp.ClientConnectorError):
-        return _os_cause(error.os_error)
+        return os_cause(error.os_error)
     return "it closed the connection, or did not speak HTTP"
-
-
-def _os_cause(error: OSError) -> str:
-    # The resolver's numbers are negative, and unknown to strerror.
-    return os.strerror(error.errno) if error.errno and error.errno > 0 else str(error.strerror)
