@@ -79,10 +79,6 @@ class Pipeline:
             )
         )
 
-    def swap(self, scanner: Scanner) -> None:
-        """Uses another scanner from the next batch on. One in hand ends with the old rules."""
-        self.detection.scanner = scanner
-
     async def drain(self) -> None:
         """Returns when every submitted batch has been delivered."""
         await self._wait_for(lambda: not self._in_flight)

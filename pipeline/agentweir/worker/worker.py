@@ -87,7 +87,7 @@ class Worker:
 
     def _swap(self, scanner: Scanner) -> None:
         self._tables.swap(scanner.engine)
-        self._pipeline.swap(scanner)
+        self._pipeline.detection.scanner = scanner
         freeze_heap()
 
     async def _consume(self) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from agentweir.detect.candidates.model import CandidateKey
+from agentweir.detect.repeats import RecentKeys
 from agentweir.kafka.publisher import Publisher
 from agentweir.settings import Settings
 from agentweir.worker.batch import Batch
@@ -22,7 +23,7 @@ class CandidateSink(Sink):
         topic = candidates_topic(settings)
         self._publisher = Publisher(settings, topic, batch_bytes=_BATCH_BYTES, compress=True)
         # A model API sends the whole conversation again on each turn.
-        self._sent: set[CandidateKey] = set()
+        self._sent: RecentKeys[CandidateKey] = RecentKeys(_REMEMBERED_KEYS)
 
     async def start(self) -> None:
         await self._publisher.start()
@@ -31,12 +32,7 @@ class CandidateSink(Sink):
         await self._publisher.stop()
 
     async def write(self, batch: Batch) -> None:
-        by_key = {candidate.key: candidate for candidate in reversed(batch.candidates)}
-        if new := [
-            candidate for key, candidate in reversed(by_key.items()) if key not in self._sent
-        ]:
+        # A key is noted before Kafka has it, which is safe since no batch follows a failed one.
+        if new := [candidate for candidate in batch.candidates if self._sent.is_new(candidate.key)]:
             await self._publisher.publish([as_message(c, with_text=self._with_text) for c in new])
             self._metrics.judge.candidates.update(candidate.kind for candidate in new)
-            if len(self._sent) > _REMEMBERED_KEYS:
-                self._sent.clear()
-            self._sent.update(by_key)

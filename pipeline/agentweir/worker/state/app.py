@@ -6,7 +6,7 @@ import asyncio
 import contextlib
 import itertools
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable, Coroutine
 
 import faust
 from aiokafka import errors
@@ -30,7 +30,7 @@ _TICKS_BETWEEN_EXPIRIES = 60
 _TICKS_BETWEEN_REPAIRS = 5
 _CATCH_UP_SECONDS = 10
 
-OnResult = Callable[[StateResult], Awaitable[None]]
+OnResult = Callable[[StateResult], Coroutine[object, object, None]]
 """Returns once the alerts are durable."""
 
 

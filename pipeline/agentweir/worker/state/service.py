@@ -119,7 +119,4 @@ class StateTables:
             self._failed.set_result(error if isinstance(error, Exception) else stopped)
 
     async def _report_from_thread(self, found: StateResult) -> None:
-        async def report() -> None:
-            await self._report(found)
-
-        await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(report(), self._loop))
+        await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(self._report(found), self._loop))
