@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from agentweir.base.progress import Progress, silent
@@ -16,6 +17,7 @@ from agentweir.detect.routing import Channel
 from agentweir.events.calls.reading import CALLING_TYPES
 from agentweir.events.model import EVERY_ROLE, MAIN_FIELD, Event
 from agentweir.patterns.compile_cache import load_or_compile
+from agentweir.patterns.compiled import CompiledPatterns
 from agentweir.patterns.model import Pattern
 from agentweir.patterns.search import PatternMatches, PatternQuery, Selection, search, select
 from agentweir.rules.logic import evaluate
@@ -30,6 +32,7 @@ from agentweir.rules.model import (
 
 REMEMBERED_CHARACTERS = 16_000_000
 _MOST_PLANS = 512
+_MOST_SELECTIONS = 64
 _LONGEST_SHAPE = 1_000
 
 
@@ -80,7 +83,8 @@ class Matcher(EventMethod):
             for channel, bit in self._channel_bits.items()
         }
         self._plans: dict[tuple[str, ...], list[tuple[str, int]]] = {}
-        self._selections: dict[int, list[Selection]] = {}
+        # Not a bound method, whose cycle would keep the old rules in memory after a reload.
+        self.selections = lru_cache(_MOST_SELECTIONS)(partial(_select, self._uses, self.compiled))
         # Model APIs resend the whole conversation on every turn.
         self._remembered: TextCache[PatternMatches] = TextCache(
             REMEMBERED_CHARACTERS * remember_texts
@@ -116,18 +120,19 @@ class Matcher(EventMethod):
         ]
 
     def _findings(self, texts: dict[str, int]) -> list[_Finding]:
-        findings = []
-        for string, channels in texts.items():
-            selections = self._selections.get(channels) or self.selections(channels)
-            if len(string) < self._remembered.longest:
-                found = self._remembered.values.get((string, channels))
-                if found is None:
-                    found = self._search_and_remember(string, channels, selections)
-            else:
-                found = search(string, selections, self._filtered, True)
-            if found:
-                findings.append((string, channels, found))
-        return findings
+        return [
+            (string, channels, found)
+            for string, channels in texts.items()
+            if (found := self._search(string, channels))
+        ]
+
+    def _search(self, string: str, channels: int) -> PatternMatches:
+        key, cache = (string, channels), self._remembered
+        if (found := cache.values.get(key)) is None:
+            found = search(string, self.selections(channels), self._filtered, decoding=True)
+            if len(string) < cache.longest and None not in found.values():
+                cache.keep(key, found, len(string), 1 + len(found))
+        return found
 
     def _conditions(
         self, event: Event, findings: list[_Finding]
@@ -182,30 +187,17 @@ class Matcher(EventMethod):
                     plan[place] |= bit
         return sorted(plan.items())
 
-    def selections(self, channels: int) -> list[Selection]:
-        selections = self._selections.get(channels)
-        if selections is None:
-            if len(self._selections) > _MOST_PLANS // 8:
-                self._selections.clear()
-            queries = {
-                query
-                for query, uses in self._uses.items()
-                if any(use.channel_bit & channels for use in uses)
-            }
-            selections = self._selections[channels] = select(queries, self.compiled)
-        return selections
-
     def rules_asking(self, queries: Iterable[PatternQuery], channels: int) -> set[Rule]:
         uses = (use for query in queries for use in self._uses[query])
         return {use.rule for use in uses if use.channel_bit & channels}
 
-    def _search_and_remember(
-        self, string: str, channels: int, selections: list[Selection]
-    ) -> PatternMatches:
-        matches = search(string, selections, self._filtered, True)
-        if None not in matches.values():
-            self._remembered.keep((string, channels), matches, len(string), 1 + len(matches))
-        return matches
+
+def _select(
+    uses: Mapping[PatternQuery, list[_QueryUse]], sets: Sequence[CompiledPatterns], channels: int
+) -> list[Selection]:
+    """The queries to try on a text that these channels read."""
+    queries = {q for q, own in uses.items() if any(use.channel_bit & channels for use in own)}
+    return select(queries, sets)
 
 
 def channel_of(rule: Rule, condition: TextCondition) -> Channel:
