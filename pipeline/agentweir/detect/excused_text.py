@@ -61,9 +61,8 @@ class ExcusedText:
     def _in_document(self, span: Span) -> Span:
         """Moves a span from a fragment to its document, in which evidence can be resolved."""
         for document in () if span.decoding else self._fragments:
-            raw = Text.of(document)
-            for form in (raw.normalised(), raw):
-                if form and (offset := form.string.find(span.text)) >= 0:
+            for form in Text.of(document).forms():
+                if (offset := form.string.find(span.text)) >= 0:
                     return Span(form.string, offset + span.start, offset + span.end)
         return span
 

@@ -121,7 +121,8 @@ def _fingerprint(event: Event) -> str:
     if type(value) is str:
         return _key(event.tool_name if event.type == "tool_call" else "", value)
     # LangChain logs a call's one argument without its name.
-    return _key(event.tool_name if event.type == "tool_call" else "JSON", *sorted(values_in(value)))
+    values = sorted(map(str, values_in(value)))
+    return _key(event.tool_name if event.type == "tool_call" else "JSON", *values)
 
 
 def _rest(event: Event, log_source: LogSource) -> list[str]:

@@ -125,7 +125,8 @@ def is_prose(text: str) -> bool:
     return bool(_NOT_IN_A_TOKEN.search(text))
 
 
-def prose_in(value: Any) -> Iterator[str]:
+def values_in(value: Any) -> Iterator[Any]:
+    """Every string, number and truth value within a value, in their order."""
     pending = [value]
     while pending:
         value = pending.pop()
@@ -133,8 +134,12 @@ def prose_in(value: Any) -> Iterator[str]:
             pending += reversed(value.values())
         elif type(value) is list:
             pending += reversed(value)
-        elif type(value) is str and is_prose(value):
+        elif value is not None:
             yield value
+
+
+def prose_in(value: Any) -> Iterator[str]:
+    return (text for text in values_in(value) if type(text) is str and is_prose(text))
 
 
 def child_path(path: str, key: object) -> str:
@@ -154,25 +159,11 @@ def strings_in(value: Any) -> Iterator[str]:
             yield value
             if layer < MOST_LAYERS and (inner := json_within(value)) is not value:
                 pending.append((inner, layer + 1))
-        elif type(value) in (dict, list):
-            yield from value if type(value) is dict else ()
-            pending += [(child, layer) for child in _children(value)]
-
-
-def values_in(value: Any) -> Iterator[str]:
-    """Every string, number and truth value within a value, as text."""
-    pending = [value]
-    while pending:
-        value = pending.pop()
-        if type(value) in (dict, list):
-            pending += _children(value)
-        elif value is not None:
-            yield str(value)
-
-
-def _children(holder: Any) -> Iterable[Any]:
-    children: Iterable[Any] = holder.values() if type(holder) is dict else holder
-    return children
+        elif type(value) is dict:
+            yield from value
+            pending += [(child, layer) for child in value.values()]
+        elif type(value) is list:
+            pending += [(child, layer) for child in value]
 
 
 def json_within(value: Any) -> Any:

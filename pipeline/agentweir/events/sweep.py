@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import reduce
 from typing import Any
 
 from agentweir.events import _native, parts
@@ -58,7 +59,7 @@ class Sweep:
             elif not self._is_within_an_event(text):
                 self._guessed.add(text)
                 steps = _steps(trail)
-                out.append(parts.guessed(text, _pointer(path, steps), _key(steps)))
+                out.append(parts.guessed(text, reduce(child_path, steps, path), _key(steps)))
 
     def _is_within_an_event(self, text: str) -> bool:
         if not self._read:
@@ -85,12 +86,6 @@ def _steps(trail: _Trail) -> list[str | int]:
         trail, step = trail
         steps.append(step)
     return steps[::-1]
-
-
-def _pointer(path: str, steps: Sequence[str | int]) -> str:
-    for step in steps:
-        path = child_path(path, step)
-    return path
 
 
 def _key(steps: Sequence[str | int]) -> str:

@@ -61,7 +61,7 @@ def _undone(
     if respelt:
         for data in _spellings(_GAP_BYTE.join(respelt)):
             named = partial(_named_if_new, outer + "digits for letters", text.string)
-            yield from _both_forms(_text_of(data), named)
+            yield from (Revealed(form, named) for form in _text_of(data).forms())
 
 
 def _rewritten(text: Text, signs: int, layers: int, outer: str) -> Iterator[Revealed]:
@@ -85,16 +85,9 @@ def _rewritten(text: Text, signs: int, layers: int, outer: str) -> Iterator[Reve
 def _and_within(
     text: Text, named: Callable[[list[str]], list[str]], layers: int, name: str
 ) -> Iterator[Revealed]:
-    yield from _both_forms(text, named)
+    yield from (Revealed(form, named) for form in text.forms())
     if layers > 1:
         yield from revealed(text, layers - 1, f"{name}, ")
-
-
-def _both_forms(text: Text, named: Callable[[list[str]], list[str]]) -> Iterator[Revealed]:
-    if text.unusual and (normal := text.normalised()):
-        yield Revealed(normal, named)
-        del normal
-    yield Revealed(text, named)
 
 
 def _text_of(data: bytes) -> Text:
@@ -129,7 +122,7 @@ def _named_by_step(outer: str, source: str, signs: int, matched: list[str]) -> l
     names: dict[str, str] = {}
     name = ""
     for name, string in rewritings(source, signs):
-        normal = (text := Text.of(string)).normalised() or text
+        normal = next(Text.of(string).forms())
         for words in set(matched) - names.keys():
             if words in string or words in normal.string:
                 names[words] = name

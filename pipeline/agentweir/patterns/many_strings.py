@@ -54,8 +54,7 @@ def count_matches(strings: Sequence[str], selections: Sequence[Selection]) -> in
 
 
 def _forms(strings: Sequence[str]) -> list[Text]:
-    raw = Text.of_pieces(strings)
-    return [form for form in (raw.normalised(), raw) if form] if strings else []
+    return [*Text.of_pieces(strings).forms()] if strings else []
 
 
 def _starts(text: Text, selections: Sequence[Selection]) -> Iterator[_Starts]:

@@ -52,7 +52,7 @@ def forms(string: str) -> Iterator[Text]:
     """Every form that ``search`` tries a rule's patterns on."""
     pieces = decoded_strings(string)
     for raw in [Text.of_pieces(pieces), Text.of(string)] if pieces else [Text.of(string)]:
-        yield from filter(None, (raw.normalised(), raw))
+        yield from raw.forms()
         yield from (form.text for form in revealed(raw))
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from array import array
 from bisect import bisect_left
 from codecs import utf_16_le_encode, utf_32_le_encode
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -71,6 +71,13 @@ class Text:
         """The normal form, or None if this text is in it already."""
         string = normalise(self.string, self.unusual) if self.unusual else self.string
         return None if string == self.string else Text(string, string.isascii(), self.gap)
+
+    def forms(self) -> Iterator[Text]:
+        """The normal form, if that differs, and then this one."""
+        if normal := self.normalised():
+            yield normal
+            del normal  # The form of a long text takes much room.
+        yield self
 
     def encode(self) -> Encodings:
         if not self.encodings:

@@ -8,13 +8,12 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from hashlib import sha256
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from agentweir.alerts.model import Evidence
-from agentweir.base.text import utf8
 from agentweir.detect.across_events.model import Fact, GroupState, StepResult, Trigger
 from agentweir.detect.across_events.shape_matcher import ShapeMatcher
+from agentweir.events.identity import digest
 from agentweir.events.json_values import as_text
 from agentweir.events.model import Event
 from agentweir.rules.model import Rule
@@ -104,4 +103,4 @@ class StatefulMethod(ABC, Generic[T]):
 
 def digest_of(values: Sequence[Any]) -> str:
     """A short stand-in for values, for where only their equality matters."""
-    return sha256(b"\xff".join([utf8(as_text(value)) for value in values])).hexdigest()[:24]
+    return digest([*map(as_text, values)]).hex()[:24]

@@ -81,8 +81,7 @@ def _kinds_of(shape: Shape) -> frozenset[str]:
 def may_match_plain(shapes: Iterable[Shape], event_type: str) -> bool:
     """Whether an event with no attributes could match one of the shapes, by its type alone."""
     kind = kind_of(Event(event_type, tool_name="any"))
-    tests = (shape.attributes.get(KIND) for shape in shapes)
-    return any(not test or kind in (test.among or [test.equals or kind]) for test in tests)
+    return any(not kinds or kind in kinds for kinds in map(_kinds_of, shapes))
 
 
 def counts_once(event: Event) -> bool:
