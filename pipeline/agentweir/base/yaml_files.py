@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import difflib
 import re
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -19,7 +21,6 @@ MAX_VALUES = 200_000
 
 KeyPath = Sequence[str | int]
 
-_USUAL_BYTES = 1 << 15
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,17})(\.[0-9]+)?")
 _PASTED = {
@@ -51,23 +52,19 @@ class YamlFile:
     def __init__(self, name: str, data: bytes) -> None:
         self.name = name
         self.data = data
-        self._roots: list[yaml.Node] | None = None
         self._values_left = MAX_VALUES
 
     @classmethod
     def read(cls, path: Path, name: str | None = None) -> YamlFile:
         try:
             with path.open("rb") as file:
-                # Reading takes a buffer of the size asked for, and most files are small.
-                if len(data := file.read(_USUAL_BYTES)) == _USUAL_BYTES:
-                    data += file.read(MAX_BYTES + 1 - _USUAL_BYTES)
-                return cls(name or str(path), data)
+                return cls(name or str(path), file.read(MAX_BYTES + 1))
         except OSError as error:
             raise AgentweirError(f"cannot read {name or path}: {error.strerror}") from error
 
     def documents(self) -> list[Any]:
         self._values_left = MAX_VALUES
-        return [self._value(root, 0) for root in self._nodes()]
+        return [self._value(root, 0) for root in self._nodes]
 
     def mapping(self) -> dict[str, Any]:
         """The file's one document, which must be a mapping or empty."""
@@ -117,13 +114,13 @@ class YamlFile:
         return node.start_mark.index, node.end_mark.index
 
     def _line(self, location: KeyPath, document: int) -> int:
-        if document >= len(self._nodes()):
+        if document >= len(self._nodes):
             return 1
         return int(self._find(location, document)[0].start_mark.line) + 1
 
     def _find(self, location: KeyPath, document: int) -> tuple[yaml.Node, yaml.Node]:
         """The key and value that lie as far along the location as the file goes."""
-        node = marked = self._nodes()[document]
+        node = marked = self._nodes[document]
         for step in location:
             if isinstance(node, yaml.MappingNode):
                 marked, node = next((p for p in node.value if p[0].value == step), (marked, node))
@@ -136,22 +133,21 @@ class YamlFile:
     def _error(self, line: int, message: str) -> InvalidFilesError:
         return InvalidFilesError([Problem(self.name, line, message, "yaml")])
 
+    @cached_property
     def _nodes(self) -> list[yaml.Node]:
-        if self._roots is None:
-            if len(self.data) > MAX_BYTES:
-                raise self._error(1, f"the file is over the limit of {MAX_BYTES:,} bytes")
-            try:
-                self._refuse_deep_nesting()
-                self._roots = list(yaml.compose_all(self.data, _LOADER))
-            except yaml.MarkedYAMLError as error:
-                line = error.problem_mark.line + 1 if error.problem_mark else 1
-                raise self._error(
-                    line, f"not valid YAML: {error.problem}{self._hint(line, error.problem or '')}"
-                ) from None
-            except yaml.reader.ReaderError as error:
-                line = self.data.count(b"\n", 0, error.position) + 1
-                raise self._error(line, f"{error.reason}: save the file as UTF-8") from None
-        return self._roots
+        if len(self.data) > MAX_BYTES:
+            raise self._error(1, f"the file is over the limit of {MAX_BYTES:,} bytes")
+        try:
+            self._refuse_deep_nesting()
+            return list(yaml.compose_all(self.data, _LOADER))
+        except yaml.MarkedYAMLError as error:
+            line = error.problem_mark.line + 1 if error.problem_mark else 1
+            raise self._error(
+                line, f"not valid YAML: {error.problem}{self._hint(line, error.problem or '')}"
+            ) from None
+        except yaml.reader.ReaderError as error:
+            line = self.data.count(b"\n", 0, error.position) + 1
+            raise self._error(line, f"{error.reason}: save the file as UTF-8") from None
 
     def _hint(self, line: int, problem: str) -> str:
         """The usual cause of a parser's error, which its own words do not name."""
@@ -207,7 +203,5 @@ def _plain_value(text: str) -> object:
 
 
 def unknown_key(key: str, known_keys: Iterable[str]) -> str:
-    import difflib  # Only a mistake needs it.
-
     close = difflib.get_close_matches(key, [known for known in known_keys if known != key], 1)
     return f"unknown key {key!r}" + (f": did you mean {close[0]!r}?" if close else "")

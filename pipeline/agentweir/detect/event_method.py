@@ -46,7 +46,7 @@ def hits_among(by_rule: dict[Rule, list[ConditionMatch]], event: Event) -> list[
     for rule, found in by_rule.items():
         if (hit := hit_from(rule, found)) and not (event.name_is_borrowed and _only_name(found)):
             hits.append(hit)
-    return sorted(hits, key=lambda hit: hit.rule.id) if len(hits) > 1 else hits
+    return sorted(hits, key=lambda hit: hit.rule.id)
 
 
 def _only_name(matches: list[ConditionMatch]) -> bool:

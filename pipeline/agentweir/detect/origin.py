@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from datetime import datetime
+from functools import cached_property
 
 from agentweir.alerts.identity import record_digest
 from agentweir.base.times import parse_time
@@ -15,7 +16,6 @@ class RecordOrigin:
         self.timestamp_ms = record.timestamp_ms
         self.log_format = log_format
         self._data = record.data
-        self._digest = ""
         self._last_time: tuple[object, datetime | None] | None = None
         self._shortened: dict[str, str] = {}
 
@@ -29,8 +29,7 @@ class RecordOrigin:
             self._last_time = event.time, parse_time(event.time) or parse_time(self.timestamp_ms)
         return self._last_time[1]
 
-    @property
+    @cached_property
     def digest(self) -> str:
         """Some records never need it, and one with many events must not hash itself for each."""
-        self._digest = self._digest or record_digest(self._data)
-        return self._digest
+        return record_digest(self._data)

@@ -36,8 +36,6 @@ class Suppressor:
 
         A hit stands if its rule still fires on the matches that no exception covers.
         """
-        if not self._by_rule:
-            return hits, []
         kept, suppressed = [], []
         texts, mentioned = _TextScopes(self._texts), MentionedText(event)
         for hit in hits:

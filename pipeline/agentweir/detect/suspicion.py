@@ -88,8 +88,7 @@ class Suspector:
         if len(passages) > MOST_PASSAGES:
             passages = nlargest(MOST_PASSAGES, passages, key=lambda passage: passage.score)
         cuts = [(start, end) for start, end, _ in stretches]
-        runs = _runs(event, alerting, suspecting) if alerting or suspecting else ()
-        for text, run, is_alerted in islice(runs, MOST_PASSAGES):
+        for text, run, is_alerted in islice(_runs(event, alerting, suspecting), MOST_PASSAGES):
             passages.append(self._around(text, run)._replace(is_alerted=is_alerted))
             cuts += _places_in(data, text, run)
         return MarkedText(passages, b"\n".join(_outside(data, cuts)) if cuts else data)

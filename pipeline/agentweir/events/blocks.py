@@ -40,9 +40,6 @@ _MESSAGE_TEXTS = ("content", "parts", "contents", "text", "refusal")
 _TOOL_LISTS = {"mcp_list_tools", "mcp_tool_listing", "additional_tools", "tool_search_output"}
 _GROUPS_OF_TOOLS = ("functionDeclarations", "function_declarations", "tools")
 _ARGUMENTS = ("arguments", "input", "action", "queries", "code", "operation", "args")
-_CALLS_BESIDE = frozenset(
-    ("tool_calls", "function_call", "function_call_name", "function_call_arguments_json")
-)
 _CALL_OUTPUTS = ("output", "outputs", "results", "error")
 _DATA_URL = re.compile(r"data:([^,]{0,200});base64,")
 _TEXTUAL_MIME = re.compile(r"text/|json|xml|yaml|javascript|markdown|csv|x-sh", re.I)
@@ -74,8 +71,7 @@ def read_message(message: Any, path: str, role: str = "user") -> list[Event]:
             events += parts.tool_result(texts, f"{path}/{key}", name, call_id, failed)
         else:
             events += read_blocks(message[key], f"{path}/{key}", role)
-    if not _CALLS_BESIDE.isdisjoint(message):
-        events += _calls_beside(message, path, events)
+    events += _calls_beside(message, path, events)
     if not events and not {"role", "content", "parts"} & message.keys():
         return _read_block(message, path, role)
     return events
@@ -151,8 +147,6 @@ def _read_block(block: Object, path: str, role: str) -> list[Event]:
 
 def _failed(result: Object, body: Any) -> bool | None:
     """The flag of a result's block, or of what a provider's own tool puts within it."""
-    if type(body) is str:
-        return failure_flag(result)
     inner = as_object(body)
     kind = lower_case(inner.get("type"))
     if kind.endswith("_tool_result_error"):
@@ -165,9 +159,7 @@ def _failed(result: Object, body: Any) -> bool | None:
 def _citations(block: Object, path: str) -> list[Event]:
     """What an answer quotes from a page. It is all of a search's result that the log shows."""
     cited = [first_text(as_object(c), "cited_text") for _, c in items_of(block.get("citations"))]
-    return (
-        parts.stamped(parts.tool_result(cited, f"{path}/citations"), is_aside=True) if cited else []
-    )
+    return parts.stamped(parts.tool_result(cited, f"{path}/citations"), is_aside=True)
 
 
 def _call(block: Object, path: str) -> list[Event]:

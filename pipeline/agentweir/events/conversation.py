@@ -18,12 +18,10 @@ UNIQUE_CALL_ID = 16
 
 def name_results(events: Sequence[Event], context: Context, session_id: str = "") -> None:
     """Gives each tool result the name from its call, in this record or an earlier one."""
-    names, conversation = context.memories.names, None
+    names = context.memories.names
+    conversation = Conversation(context.stream, session_id or context.session_id)
     for event in events:
         if event.call_id:
-            conversation = conversation or Conversation(
-                context.stream, session_id or context.session_id
-            )
             key = f"call {event.call_id}"
             if event.type == "tool_call":
                 names.put(conversation, key, event.tool_name)

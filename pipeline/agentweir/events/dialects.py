@@ -28,7 +28,6 @@ _TYPES = {
     **dict.fromkeys(("program_output", "mcp_tool_call_output"), "tool_result"),
     **dict.fromkeys(("inputtext", "outputtext", "user-prompt"), "text"),
 }
-_COMMONEST_TYPES = frozenset(("text", "thinking", "tool_use", "tool_result"))
 _KEYS = {
     "name": ("toolName", "tool_name"),
     "call_id": ("toolCallId", "toolUseId", "tool_call_id"),
@@ -45,9 +44,6 @@ _LANGCHAIN_ROLES = {
 
 
 def standard_block(block: Object) -> Object:
-    kind = block.get("type")
-    if type(kind) is str and kind in _COMMONEST_TYPES:
-        return block
     kind = lower_case(first_value(block, "type", "part_kind"))
     if not kind or kind == "tool-invocation":
         key = next((k for k in block if k in _TYPE_UNDER_KEY and type(block[k]) is dict), None)

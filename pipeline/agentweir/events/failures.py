@@ -56,8 +56,6 @@ def truth_of(value: object) -> bool | None:
 def failure_flag(result: object) -> bool | None:
     """Whether the object around a result says that the tool failed. None if it does not say."""
     own: Object = as_object(result)
-    if _SIGNS.isdisjoint(own):
-        return None
     said = []
     for key in _SIGNS.intersection(own):
         value = own[key]

@@ -93,9 +93,7 @@ def tool_call(
 
 def add_spellings(call: Event, spellings: Iterable[str] = ()) -> None:
     """Has rules read other forms of a call's arguments too, such as a list as a command line."""
-    if not (lines := command_lines(call.content)) and not spellings:
-        return
-    texts = dict.fromkeys((lines, *spellings))
+    texts = dict.fromkeys((command_lines(call.content), *spellings))
     if others := [text for text in texts if text not in MASKED and text != call.content]:
         call.more = {"": others, "tool_args": others}
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import base64
-import binascii
 import html
 import re
 from itertools import islice
@@ -84,6 +83,6 @@ def _unescaped(found: re.Match[str]) -> str:
 def _from_base64(word: str) -> str:
     try:
         text = base64.b64decode(word + "==", altchars=b"-_").decode()
-    except (binascii.Error, UnicodeDecodeError):
+    except ValueError:
         return ""
     return text if text.replace("\n", "").isprintable() else ""

@@ -28,10 +28,7 @@ _READ_KEYS = frozenset({*_LABELS, *_TEXT_FIELDS, *_OPTIONAL_LABELS, "content", "
 
 
 def _event_type(record: Object) -> str:
-    kind = record.get("type")
-    if type(kind) is str and kind in MAIN_FIELD:
-        return kind
-    kind = lower_case(kind)
+    kind = lower_case(record.get("type"))
     if kind not in MAIN_FIELD:
         kind = lower_case(record.get("event_type"))
     return kind if kind in MAIN_FIELD else ""
@@ -55,7 +52,7 @@ def _read(record: Object, context: Context) -> list[Event]:
     fields: dict[str, str] = {}
     if given := get("fields"):
         for name, value in given.items() if type(given) is dict else [("content", given)]:
-            if name and (text := value if type(value) is str else as_text(value)):
+            if name and (text := as_text(value)):
                 fields[name] = text
     if not _TEXT_FIELDS.isdisjoint(record):
         for name in sorted(_TEXT_FIELDS & record.keys()):
@@ -79,10 +76,7 @@ def _read(record: Object, context: Context) -> list[Event]:
     if event.failed and not events:
         event.is_silent = event.is_bare_name = True
         events = [event]
-    others = {}
-    for key in record:
-        if key not in _READ_KEYS:
-            others[key] = record[key]
+    others = {key: value for key, value in record.items() if key not in _READ_KEYS}
     return with_unread(others, events) if others else events
 
 

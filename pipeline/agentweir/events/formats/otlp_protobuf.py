@@ -31,7 +31,7 @@ def decode(data: bytes, max_values: int = sys.maxsize) -> Object | None:
 def _spans(data: bytes) -> Object | None:
     resources = TracesData.FromString(data).resource_spans
     spans = [span for r in resources for scope in r.scope_spans for span in scope.spans]
-    if not spans or not any(len(s.trace_id) == 16 and len(s.span_id) == 8 for s in spans):
+    if not any(len(s.trace_id) == 16 and len(s.span_id) == 8 for s in spans):
         return None
     return {
         "resourceSpans": [

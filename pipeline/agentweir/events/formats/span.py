@@ -46,23 +46,18 @@ class TraceSpan:
     places: Mapping[str, str] | None = None
     """Where an export keeps each attribute, below ``path``. Any other is under the key ""."""
 
-    _kind: str | None = None
+    kind: str = field(init=False)
+    """In its instrumentation's own word, such as ``tool`` or ``generation``."""
+
+    def __post_init__(self) -> None:
+        kinds = [lower_case(self.attributes[key]) for key in keys.KIND if key in self.attributes]
+        tools = [kind for kind in kinds if kind in keys.TOOL_KINDS]
+        self.kind = (tools or kinds or [""])[0]
 
     def pointer(self, key: str) -> str:
         if self.places is None:
             return f"{self.path}/attributes/{key}"
         return f"{self.path}/{self.places.get(key) or self.places['']}"
-
-    @property
-    def kind(self) -> str:
-        """In its instrumentation's own word, such as ``tool`` or ``generation``."""
-        if self._kind is None:
-            kinds = [
-                lower_case(self.attributes[key]) for key in keys.KIND if key in self.attributes
-            ]
-            tools = [kind for kind in kinds if kind in keys.TOOL_KINDS]
-            self._kind = (tools or kinds or [""])[0]
-        return self._kind
 
     @property
     def source(self) -> str:

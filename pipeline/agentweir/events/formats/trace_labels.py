@@ -87,6 +87,6 @@ def _inherited(own: list[str], parents: list[int | None]) -> list[str]:
             is_settled[number] = True  # Now, since a log's parents can form a circle.
             way.append(number)
             number = parents[number]
-        for child in way if number is not None else ():
-            labels[child] = labels[number or 0]
+        for child in way:
+            labels[child] = "" if number is None else labels[number]
     return labels
