@@ -54,7 +54,7 @@ _Sighting = tuple[_RecordScan, int, Event]
 class _EventHits(NamedTuple):
     hits: list[Hit]
     alerts: list[Alert]
-    suspecting: list[Hit]
+    marking: list[Hit]
     triggers: list[Trigger]
 
 
@@ -188,17 +188,17 @@ class Scanner:
         """Applies exceptions, tuning and the cap to an event's hits, and makes the alerts."""
         result = scan.result
         scan.cap = scan.cap or AlertCap(self._max_alerts)
-        hits, suspecting = split_hits(self._not_excepted(hits, event, result))
+        hits, marking = split_hits(self._not_excepted(hits, event, result))
         hits = scan.cap.admit(hits, event)
         alerts = self._alerts(hits, event, scan, result)
         result.hits += alerts
-        result.suspicions += [hit.rule.id for hit in suspecting]
+        result.suspicions += [hit.rule.id for hit in marking]
         triggers = [
             Trigger(alert.alert_id, alert.rule_id, alert.category, _origin(alert, event))
             for alert in alerts
             if alert.status == "alert"
         ]
-        return _EventHits(hits, alerts, suspecting, triggers)
+        return _EventHits(hits, alerts, marking, triggers)
 
     def _finish(self, scan: _RecordScan) -> None:
         result = scan.result
@@ -229,7 +229,7 @@ class Scanner:
     def _mark(suspector: Suspector, event: Event, found: _EventHits, result: ScanResult) -> None:
         """Marks the event's suspect passages, and counts the model's suspicion."""
         try:
-            event.marked = suspector.mark(event, found.hits, found.suspecting)
+            event.marked = suspector.mark(event, found.hits, found.marking)
         except Exception as error:
             result.note_error(faults.SUSPICION, error)
         if event.marked and any(not passage.rules for passage in event.marked.passages):
@@ -240,7 +240,7 @@ class Scanner:
         finder: CandidateFinder, event: Event, found: _EventHits, scan: _RecordScan
     ) -> None:
         try:
-            finder.find(event, found.hits, found.alerts, found.suspecting, scan, scan.result)
+            finder.find(event, found.hits, found.alerts, found.marking, scan, scan.result)
         except Exception as error:
             scan.result.note_error(faults.CANDIDATES, error)
 

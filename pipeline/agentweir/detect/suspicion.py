@@ -61,34 +61,34 @@ class Suspector:
         self._resent: TextCache[MarkedText] = TextCache(RESENT_CHARACTERS)
 
     def mark(
-        self, event: Event, alerting: Sequence[Hit] = (), suspecting: Sequence[Hit] = ()
+        self, event: Event, alerting: Sequence[Hit] = (), marking: Sequence[Hit] = ()
     ) -> MarkedText | None:
         """The event's untrusted text, split into passages and the rest. None if it has none."""
         if not (texts := untrusted_texts(event)):
             return None
-        if event.is_history and not (alerting or suspecting):
+        if event.is_history and not (alerting or marking):
             return self._resent.of(
                 tuple(texts), sum(map(len, texts)), lambda: self._marked(event, texts)
             )
-        return self._marked(event, texts, alerting, suspecting)
+        return self._marked(event, texts, alerting, marking)
 
     def _marked(
         self,
         event: Event,
         texts: list[str],
         alerting: Sequence[Hit] = (),
-        suspecting: Sequence[Hit] = (),
+        marking: Sequence[Hit] = (),
     ) -> MarkedText:
         data = _BETWEEN_TEXTS.join(map(plain_utf8, texts))
         orders = self._model.orders_in(data, self._threshold, _MOST_SENTENCES)
-        if not (orders or alerting or suspecting):
+        if not (orders or alerting or marking):
             return MarkedText([], data)
         stretches = _stretches(orders, data)
         passages = [_passage(data, stretch) for stretch in stretches]
         if len(passages) > MOST_PASSAGES:
             passages = nlargest(MOST_PASSAGES, passages, key=lambda passage: passage.score)
         cuts = [(start, end) for start, end, _ in stretches]
-        for text, run, is_alerted in islice(_runs(event, alerting, suspecting), MOST_PASSAGES):
+        for text, run, is_alerted in islice(_runs(event, alerting, marking), MOST_PASSAGES):
             passages.append(self._around(text, run)._replace(is_alerted=is_alerted))
             cuts += _places_in(data, text, run)
         return MarkedText(passages, b"\n".join(_outside(data, cuts)) if cuts else data)
@@ -107,22 +107,22 @@ class Suspector:
 
 
 def split_hits(hits: list[Hit]) -> tuple[list[Hit], list[Hit]]:
-    """The hits that alert, and those that tuning has made a source of suspicion."""
-    alerting, suspecting = [], []
+    """The hits that alert, and those that tuning lets only mark their text as suspect."""
+    alerting, marking = [], []
     for hit in hits:
         rule = hit.rule
         standing = None if rule.only_suspects else hit
         if standing and (rule.conditions_suspect or rule.suspect_in):
-            standing = hit_from(rule, [m for m in hit.matches if not _only_suspects(rule, m)])
+            standing = hit_from(rule, [m for m in hit.matches if not _only_marks(rule, m)])
         # A rule that ran out of budget must not look as if it had found nothing.
         if standing or hit.undecided:
             alerting.append(standing or hit)
         else:
-            suspecting.append(hit)
-    return alerting, suspecting
+            marking.append(hit)
+    return alerting, marking
 
 
-def _only_suspects(rule: Rule, match: ConditionMatch) -> bool:
+def _only_marks(rule: Rule, match: ConditionMatch) -> bool:
     name = match.condition
     is_demoted = name in rule.conditions_suspect or (name, match.field) in rule.suspect_in
     return is_demoted and name not in rule.negated
@@ -183,10 +183,10 @@ def _passage(data: bytes, stretch: _Stretch) -> SuspectPassage:
 
 
 def _runs(
-    event: Event, alerting: Sequence[Hit], suspecting: Sequence[Hit]
+    event: Event, alerting: Sequence[Hit], marking: Sequence[Hit]
 ) -> Iterator[tuple[str, _Run, bool]]:
     """The runs of matches, each with its text and whether it alerted."""
-    for hits in (alerting, suspecting):
+    for hits in (alerting, marking):
         by_text: dict[str, list[tuple[int, int, str]]] = {}
         for hit in (hit for hit in hits if not hit.undecided and not hit.rule.shadow):
             for text, start, end, _ in untrusted_spans(hit, event):

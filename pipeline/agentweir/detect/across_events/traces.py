@@ -29,6 +29,8 @@ from agentweir.rules.stateful import Trace
 
 TARGET, EARLIER, VALUE = "target", "earlier", "value"
 
+_SEQUENCES = "orders"
+"""The stored key of the spans that each ``forbid`` and ``require`` has seen."""
 _WAITING_AT_MOST = 100
 _LONGEST_VALUE = 120
 _DOMAINS = {"trace": "trace.id", "session": "session.id", "conversation": "conversation.id"}
@@ -42,7 +44,7 @@ class TraceMethod(StatefulMethod[Trace]):
 
     def __init__(self, rule: Rule, section: Trace, context: RuleContext) -> None:
         super().__init__(rule, section, context)
-        self._orders = [*section.orders()]
+        self._sequences = [*section.orders()]
 
     def reads_plain(self, event_type: str) -> bool:
         return False
@@ -50,7 +52,7 @@ class TraceMethod(StatefulMethod[Trace]):
     def observe(self, event: Event, alerts: Sequence[Trigger], place: int) -> Iterator[Observation]:
         if not (event.is_span or (event.trace_id and KIND in (event.metadata or ()))):
             return
-        for name, target, earlier in self._orders if event.trace_id else ():
+        for name, target, earlier in self._sequences if event.trace_id else ():
             for part, shapes in ((TARGET, [target]), (EARLIER, earlier or [])):
                 for shape in shapes:
                     if self.context.shapes.matches(shape, event):
@@ -83,50 +85,52 @@ class TraceMethod(StatefulMethod[Trace]):
         return isinstance(fact.value, dict) and "kind" in fact.value
 
     def advance(self, state: GroupState, facts: Sequence[Fact], out: StepResult) -> None:
-        unconditional = {name for name, _, earlier in self.section.orders() if earlier is None}
+        unconditional = {name for name, _, earlier in self._sequences if earlier is None}
         for fact in facts:
             name, _, part = fact.role.partition(" ")
             if part == VALUE:
                 _compare(state, fact, out)
             elif name in unconditional:
-                out.firings.append(_order_firing(name, fact, None))
+                out.firings.append(_sequence_firing(name, fact, None))
             else:
-                order = state.setdefault("orders", {}).setdefault(name, {TARGET: [], EARLIER: []})
-                if all(known[1] != fact.id for known in order[part]):
-                    order[part] = sorted(
-                        [*order[part], fact], key=lambda known: (known[2], known[1])
+                spans = state.setdefault(_SEQUENCES, {}).setdefault(name, {TARGET: [], EARLIER: []})
+                if all(known[1] != fact.id for known in spans[part]):
+                    spans[part] = sorted(
+                        [*spans[part], fact], key=lambda known: (known[2], known[1])
                     )
-                    _resolve(name, order, out)
+                    _resolve(name, spans, out)
 
     def is_waiting(self, state: GroupState) -> bool:
-        orders = state.get("orders", {}).items()
-        return any(name.startswith("require") and order[TARGET] for name, order in orders)
+        sequences = state.get(_SEQUENCES, {}).items()
+        return any(name.startswith("require") and spans[TARGET] for name, spans in sequences)
 
     def settle(self, state: GroupState, out: StepResult) -> None:
-        for name, order in state.get("orders", {}).items():
+        for name, spans in state.get(_SEQUENCES, {}).items():
             if name.startswith("require"):
-                out.firings += [_order_firing(name, Fact.from_json(f), None) for f in order[TARGET]]
-                order[TARGET] = []
+                out.firings += [
+                    _sequence_firing(name, Fact.from_json(f), None) for f in spans[TARGET]
+                ]
+                spans[TARGET] = []
 
 
-def _resolve(name: str, order: dict[str, list[Any]], out: StepResult) -> None:
+def _resolve(name: str, spans: dict[str, list[Any]], out: StepResult) -> None:
     # The second earliest is kept for a span that has both shapes, and cannot precede itself.
-    del order[EARLIER][2:]
-    predecessors = [*map(Fact.from_json, order[EARLIER])]
+    del spans[EARLIER][2:]
+    predecessors = [*map(Fact.from_json, spans[EARLIER])]
     waiting = []
-    for target in map(Fact.from_json, order[TARGET]):
+    for target in map(Fact.from_json, spans[TARGET]):
         before = next(
             (p for p in predecessors if p.time <= target.time and p.id != target.id), None
         )
         if before is None:
             waiting.append(target)
         elif name.startswith("forbid"):
-            out.firings.append(_order_firing(name, target, before))
+            out.firings.append(_sequence_firing(name, target, before))
     out.evicted += max(0, len(waiting) - _WAITING_AT_MOST)
-    order[TARGET] = waiting[-_WAITING_AT_MOST:]
+    spans[TARGET] = waiting[-_WAITING_AT_MOST:]
 
 
-def _order_firing(name: str, target: Fact, before: Fact | None) -> Firing:
+def _sequence_firing(name: str, target: Fact, before: Fact | None) -> Firing:
     values = _span_values("trace.matched_span", target)
     values["trace.drift_span_id"] = target.origin.span_id
     evidence = f"{_named(target)} is forbidden"

@@ -81,7 +81,7 @@ class CandidateFinder:
         event: Event,
         hits: Sequence[Hit],
         alerts: Sequence[Alert],
-        suspecting: Sequence[Hit],
+        marking: Sequence[Hit],
         origin: RecordOrigin,
         result: ScanResult,
     ) -> None:
@@ -90,7 +90,7 @@ class CandidateFinder:
             return
         if hits:
             self._add_confirmations(event, hits, alerts, result)
-        for kind, hit, spans in self._questions(event, hits, suspecting, origin):
+        for kind, hit, spans in self._questions(event, hits, marking, origin):
             if len(result.candidates) >= MOST_CANDIDATES:
                 result.note_unjudged("crowded")
             elif not self._is_excepted(hit, event):
@@ -120,7 +120,7 @@ class CandidateFinder:
                     result.candidates.append(_candidate("confirmation", hit.rule, alert, spans))
 
     def _questions(
-        self, event: Event, hits: Sequence[Hit], suspecting: Sequence[Hit], origin: RecordOrigin
+        self, event: Event, hits: Sequence[Hit], marking: Sequence[Hit], origin: RecordOrigin
     ) -> Iterator[tuple[Kind, Hit, list[Span]]]:
         """For each rule that the judge could make fire, the hit that it would be and its text."""
         settled = {hit.rule for hit in hits}
@@ -130,23 +130,21 @@ class CandidateFinder:
                 settled.add(rule)
                 text, field = read[0]
                 hit = Hit(rule, [ConditionMatch(_CONDITION, field, whole(text))], False)
-                is_suspect = any(other.rule is rule for other in suspecting)
-                yield "suspicion" if is_suspect else "sample", hit, [whole(t) for t, _ in read]
-        for hit in suspecting:
+                has_marked = any(other.rule is rule for other in marking)
+                yield "suspicion" if has_marked else "sample", hit, [whole(t) for t, _ in read]
+        for hit in marking:
             if hit.rule in self._shares and hit.rule not in settled:
                 spans = [match.span for match in hit.matches if match.span and match.search]
                 yield "suspicion", hit, stretches.around(spans) or stretches.behind(hit, event)
         is_alerted = any(not (hit.undecided or hit.rule.shadow) for hit in hits)
         if self.passage_rules and event.marked and event.marked.passages and not is_alerted:
-            others = [hit for hit in suspecting if hit.rule not in self._shares]
+            others = [hit for hit in marking if hit.rule not in self._shares]
             yield from self._passages(event, others)
 
     def _passages(
-        self, event: Event, suspecting: Sequence[Hit]
+        self, event: Event, marking: Sequence[Hit]
     ) -> Iterator[tuple[Kind, Hit, list[Span]]]:
-        spans = [
-            s for hit in suspecting if not hit.rule.shadow for s in untrusted_spans(hit, event)
-        ]
+        spans = [s for hit in marking if not hit.rule.shadow for s in untrusted_spans(hit, event)]
         marked = event.marked.passages if event.marked else ()
         if scored := [p for p in marked if not p.rules and p.score >= self._min_score]:
             text = searched_text(event)
