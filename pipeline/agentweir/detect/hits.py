@@ -38,8 +38,6 @@ class Hit(NamedTuple):
 
 def hit_from(rule: Rule, matches: list[ConditionMatch]) -> Hit | None:
     """Applies the rule's logic to the conditions that matched. None if the rule does not fire."""
-    if matches and matches[0].span and matches[0].condition in rule.alternatives:
-        return Hit(rule, matches, False)
     results: dict[str, bool | None] = {}
     for match in matches:
         results[match.condition] = bool(match.span) or results.get(match.condition)
