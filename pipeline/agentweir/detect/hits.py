@@ -35,6 +35,11 @@ class Hit(NamedTuple):
     matches: list[ConditionMatch]
     undecided: bool
 
+    @property
+    def takes_effect(self) -> bool:
+        """Whether it is neither undecided nor of a rule in shadow."""
+        return not (self.undecided or self.rule.shadow)
+
 
 def hit_from(rule: Rule, matches: list[ConditionMatch]) -> Hit | None:
     """Applies the rule's logic to the conditions that matched. None if the rule does not fire."""

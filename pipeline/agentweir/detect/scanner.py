@@ -190,7 +190,7 @@ class Scanner:
         scan.cap = scan.cap or AlertCap(self._max_alerts)
         hits, marking = split_hits(self._not_excepted(hits, event, result))
         hits = scan.cap.admit(hits, event)
-        alerts = self._alerts(hits, event, scan, result)
+        alerts = self._alerts(hits, event, scan)
         result.hits += alerts
         result.suspicions += [hit.rule.id for hit in marking]
         triggers = [
@@ -218,7 +218,7 @@ class Scanner:
     def _add_row(self, event: Event, hits: list[Hit], scan: _RecordScan, place: int) -> None:
         if not self._make_row or event.is_span:
             return
-        alerted = [hit for hit in hits if not (hit.undecided or hit.rule.shadow)]
+        alerted = [hit for hit in hits if hit.takes_effect]
         try:
             if row := self._make_row(event, alerted, scan, place):
                 scan.result.event_rows.append(row)
@@ -253,15 +253,13 @@ class Scanner:
             result.note_error(faults.EXCEPTIONS, error)
         return hits
 
-    def _alerts(
-        self, hits: list[Hit], event: Event, record: RecordOrigin, result: ScanResult
-    ) -> list[Alert]:
+    def _alerts(self, hits: list[Hit], event: Event, scan: _RecordScan) -> list[Alert]:
         try:
-            return self._enricher.alerts(hits, event, record) if hits else []
+            return self._enricher.alerts(hits, event, scan) if hits else []
         except Exception as error:
-            result.note_error(faults.ENRICHMENT, error)
+            scan.result.note_error(faults.ENRICHMENT, error)
         singly = hits if len(hits) > 1 else []
-        return [alert for hit in singly for alert in self._alerts([hit], event, record, result)]
+        return [alert for hit in singly for alert in self._alerts([hit], event, scan)]
 
 
 def _origin(alert: Alert, event: Event) -> str:

@@ -188,7 +188,7 @@ def _runs(
     """The runs of matches, each with its text and whether it alerted."""
     for hits in (alerting, marking):
         by_text: dict[str, list[tuple[int, int, str]]] = {}
-        for hit in (hit for hit in hits if not hit.undecided and not hit.rule.shadow):
+        for hit in (hit for hit in hits if hit.takes_effect):
             for text, start, end, _ in untrusted_spans(hit, event):
                 by_text.setdefault(text, []).append((start, end, hit.rule.id))
         for text, matches in by_text.items():

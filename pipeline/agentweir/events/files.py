@@ -11,7 +11,7 @@ import os
 import re
 import sys
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from itertools import chain
 from pathlib import Path
@@ -84,21 +84,21 @@ def read_records(
     files = log_files(paths)
     sizes = [0 if path == STANDARD_INPUT else path.stat().st_size for path in files]
     total, done = sum(sizes), 0
+
+    def report(position: int) -> None:
+        progress("Reading logs", done + position, total)
+
     for path, size in zip(files, sizes, strict=True):
-
-        def report(_: str, position: int, __: int, done: int = done) -> None:
-            progress("Reading logs", done + position, total)
-
         yield from _read_file(path, max_bytes, report)
         done += size
 
 
-def _read_file(path: Path, max_bytes: int, progress: Progress) -> Iterator[Record]:
+def _read_file(path: Path, max_bytes: int, report: Callable[[int], None]) -> Iterator[Record]:
     name = "stdin" if path == STANDARD_INPUT else os.path.abspath(path)
     line, on_line = 0, 0
     try:
         with nullcontext(sys.stdin.buffer) if name == "stdin" else path.open("rb") as file:
-            chunks = _chunks(cast(io.BufferedReader, file), progress)
+            chunks = _chunks(cast(io.BufferedReader, file), report)
             head = next(chunks, b"")
             chunks = chain([head], chunks)
             is_result = path.absolute().parent.name == _RESULTS_FOLDER
@@ -135,10 +135,10 @@ def _result_line(path: Path, data: bytes) -> bytes:
     )
 
 
-def _chunks(file: io.BufferedReader, progress: Progress) -> Iterator[bytes]:
+def _chunks(file: io.BufferedReader, report: Callable[[int], None]) -> Iterator[bytes]:
     stream = gzip.GzipFile(fileobj=file) if file.peek(2)[:2] == b"\x1f\x8b" else file
     while chunk := stream.read1(_CHUNK_BYTES):
-        progress("", file.tell() if file.seekable() else 0, 0)
+        report(file.tell() if file.seekable() else 0)
         yield chunk
 
 

@@ -13,6 +13,7 @@ from agentweir.events import duplicates, parts
 from agentweir.events.context import Context, LogFormat, Object
 from agentweir.events.formats import FORMATS, native
 from agentweir.events.framing import unframed
+from agentweir.events.headers import label_of_header
 from agentweir.events.json_values import (
     BrokenRecordError,
     as_object,
@@ -46,8 +47,6 @@ _BATCH_KEYS = ("body", "params", "result")
 """Where the providers' batch files keep a record. Other wrappers use these keys for labels."""
 _MOST_WRAPPERS = 6
 _LONGEST_RECORD_ID = 200
-_SESSION_HEADERS = {"sessionid", "mcpsessionid", "conversationid"}
-_HEADER_DECORATION = re.compile(r"^x-|[-_.]")
 _SCHEMA_REGISTRY_HEADER = 5
 _MCP_TOOL = re.compile(r"mcp__(.{1,100}?)__")
 
@@ -343,12 +342,5 @@ def _take_from_kafka(record: Record, context: Context) -> None:
     except UnicodeDecodeError:
         context.session_id = key.hex()
     for header, value in record.headers:
-        name = _HEADER_DECORATION.sub("", header.lower())
-        if value and name in _SESSION_HEADERS:
-            context.session_id = value.decode(errors="replace")
-        elif value and name == "agentid":
-            context.agent_id = value.decode(errors="replace")
-        elif value and name == "userid":
-            context.user_id = value.decode(errors="replace")
-        elif value and name == "timestamp":
-            context.time = value.decode(errors="replace")
+        if value and (label := label_of_header(header)):
+            setattr(context, label, value.decode(errors="replace"))

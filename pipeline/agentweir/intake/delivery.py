@@ -6,8 +6,6 @@ import asyncio
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from aiokafka import errors
-
 from agentweir.events.model import Record, too_large
 from agentweir.intake.budget import Hold
 from agentweir.intake.parcel import Parcel, weight_of
@@ -16,11 +14,10 @@ from agentweir.intake.refusal import RefusedRequestError, RequestOutcome
 from agentweir.intake.sender import RequestSender
 from agentweir.kafka.clients import StreamError
 from agentweir.kafka.produce import partition_without_key
-from agentweir.kafka.publisher import KafkaMessage, Publisher
+from agentweir.kafka.publisher import TOO_LARGE, KafkaMessage, Publisher
 from agentweir.settings import Settings
 
 _SLICE_BYTES = 2 << 20
-_TOO_LARGE_FOR_KAFKA = (errors.MessageSizeTooLargeError, errors.RecordListTooLargeError)
 
 
 class RejectedParcel(NamedTuple):
@@ -93,7 +90,7 @@ class ParcelDelivery:
         except StreamError as error:
             raise _retry(str(error)) from None
         for index, refusal in sorted(refusals.items()):
-            if not isinstance(refusal, _TOO_LARGE_FOR_KAFKA):
+            if not isinstance(refusal, TOO_LARGE):
                 raise _retry(f"Kafka refuses a record: {type(refusal).__name__}")
             cause = "larger than the topic's limit (max.message.bytes) or kafka_max_request_bytes"
             unsent.append(RejectedParcel(fitting[index], cause))

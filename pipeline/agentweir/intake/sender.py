@@ -2,22 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from typing import NamedTuple
 
 from aiohttp import web
 
+from agentweir.events.headers import label_of_header
 from agentweir.events.model import LONGEST_ID
 
 _SESSION = "session-id"
-_PASSED_ON = {
-    "sessionid": _SESSION,
-    "mcpsessionid": _SESSION,
-    "conversationid": _SESSION,
-    "agentid": "agent-id",
-    "userid": "user-id",
-}
-_DECORATION = re.compile(r"^x-|[-_.]")
+_PASSED_ON = {"session_id": _SESSION, "agent_id": "agent-id", "user_id": "user-id"}
 
 
 class RequestSender(NamedTuple):
@@ -34,6 +27,6 @@ def sender_of(request: web.Request) -> RequestSender:
     labels = {
         label: value[:LONGEST_ID].encode(errors="surrogateescape")
         for name, value in request.headers.items()
-        if value and (label := _PASSED_ON.get(_DECORATION.sub("", name.lower())))
+        if value and (label := _PASSED_ON.get(label_of_header(name)))
     }
     return RequestSender(request.remote or "", labels)

@@ -24,6 +24,8 @@ from agentweir.settings import Settings
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
+TOO_LARGE = (errors.MessageSizeTooLargeError, errors.RecordListTooLargeError)
+"""The refusals that a smaller message would not meet."""
 # Far above the usual limit of a topic, so that the broker decides what is too large.
 _LARGEST_REQUEST_BYTES = 64 << 20
 # The most that Kafka's framing adds to a message in a batch of its own, and to each header.

@@ -136,7 +136,7 @@ class CandidateFinder:
             if hit.rule in self._shares and hit.rule not in settled:
                 spans = [match.span for match in hit.matches if match.span and match.search]
                 yield "suspicion", hit, stretches.around(spans) or stretches.behind(hit, event)
-        is_alerted = any(not (hit.undecided or hit.rule.shadow) for hit in hits)
+        is_alerted = any(hit.takes_effect for hit in hits)
         if self.passage_rules and event.marked and event.marked.passages and not is_alerted:
             others = [hit for hit in marking if hit.rule not in self._shares]
             yield from self._passages(event, others)

@@ -5,10 +5,8 @@ from __future__ import annotations
 import logging
 from collections.abc import Sequence
 
-from aiokafka import errors
-
 from agentweir.kafka.clients import StreamError
-from agentweir.kafka.publisher import KafkaMessage, Publisher
+from agentweir.kafka.publisher import TOO_LARGE, KafkaMessage, Publisher
 from agentweir.kafka.records import OmittedRecord
 from agentweir.settings import Settings
 from agentweir.worker.batch import Batch, DeadLetter
@@ -23,7 +21,6 @@ TIMESTAMP = "agentweir.timestamp"
 OMITTED_BYTES = "agentweir.omitted_bytes"
 
 _LONGEST_REASON = 300
-_TOO_LARGE = (errors.MessageSizeTooLargeError, errors.RecordListTooLargeError)
 
 
 class DeadLetterSink(Sink):
@@ -49,7 +46,7 @@ class DeadLetterSink(Sink):
         refusals = await self._publisher.publish_acceptable(messages)
         for index, error in refusals.items():
             source = letters[index].record.source
-            if as_pointers or not isinstance(error, _TOO_LARGE):
+            if as_pointers or not isinstance(error, TOO_LARGE):
                 raise StreamError(
                     f"the topic {self._publisher.topic!r} refuses the dead letter for "
                     f"{source}: {error}"
