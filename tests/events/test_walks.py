@@ -31,7 +31,7 @@ def is_label(text):
     return len(text) <= 256 and text.isascii() and text.isprintable() and text.count(" ") < 3
 
 
-def suspects(value):
+def strings_to_check(value):
     if type(value) is str:
         yield value, "", None
     holders = [(value, "", None)] if type(value) in (dict, list) else []
@@ -58,7 +58,7 @@ def depth(value):
 @settings(derandomize=True, max_examples=150, deadline=None)
 @given(VALUES)
 def test_the_walks_agree_with_python(value):
-    assert _native.suspects(value, "", None, names_text) == [*suspects(value)]
+    assert _native.strings_to_check(value, "", None, names_text) == [*strings_to_check(value)]
     for limit in (1, 2, 3):
         assert _native.is_deeper(value, limit) == (depth(value) > limit)
 
@@ -71,6 +71,6 @@ def test_words_and_labels(text):
 
 def test_a_failure_in_python_comes_through():
     with pytest.raises(ZeroDivisionError):
-        _native.suspects({"a": [{"b": "abcdefghijkl"}]}, "", None, lambda key: 1 / 0)
+        _native.strings_to_check({"a": [{"b": "abcdefghijkl"}]}, "", None, lambda key: 1 / 0)
     with pytest.raises(TypeError):
-        _native.suspects({1: "a"}, "", None, names_text)
+        _native.strings_to_check({1: "a"}, "", None, names_text)

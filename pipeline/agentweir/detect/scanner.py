@@ -24,7 +24,7 @@ from agentweir.detect.methods import build_event_methods, build_stateful_methods
 from agentweir.detect.origin import RecordOrigin
 from agentweir.detect.result import ScanResult
 from agentweir.detect.suppression import Suppressor
-from agentweir.detect.suspicion import BY_THE_MODEL, Suspector, split_hits
+from agentweir.detect.suspicion import BY_THE_MODEL, PassageMarker, split_hits
 from agentweir.events.model import Event, Outcome, Record
 from agentweir.events.reader import UNKNOWN, Reading, RecordReader
 from agentweir.events.row import EventRow
@@ -96,7 +96,7 @@ class Scanner:
         self.candidates = judge and CandidateFinder(rules, judge, self._enricher, self.suppressor)
         is_read = any(method.reads_passages for method in stateful)
         is_read |= bool(self.candidates and self.candidates.passage_rules)
-        self._suspector = Suspector(rules.suspicion_threshold) if is_read else None
+        self._marker = PassageMarker(rules.suspicion_threshold) if is_read else None
         # A worker runs the engine on another thread, and compiled patterns serve one at a time.
         self.engine = StateEngine(stateful, self._enricher, Suppressor(rules.exemptions))
 
@@ -161,9 +161,9 @@ class Scanner:
         if self._make_row:
             for (scan, place, event), found in zip(sightings, sorted_hits, strict=True):
                 self._add_row(event, found.hits, scan, place)
-        if self._suspector:
+        if self._marker:
             for (scan, _, event), found in zip(sightings, sorted_hits, strict=True):
-                self._mark(self._suspector, event, found, scan.result)
+                self._mark(self._marker, event, found, scan.result)
         if self.candidates:
             for (scan, _, event), found in zip(sightings, sorted_hits, strict=True):
                 self._add_candidates(self.candidates, event, found, scan)
@@ -226,10 +226,10 @@ class Scanner:
             scan.result.note_error(faults.EVENT_ROWS, error)
 
     @staticmethod
-    def _mark(suspector: Suspector, event: Event, found: _EventHits, result: ScanResult) -> None:
+    def _mark(marker: PassageMarker, event: Event, found: _EventHits, result: ScanResult) -> None:
         """Marks the event's suspect passages, and counts the model's suspicion."""
         try:
-            event.marked = suspector.mark(event, found.hits, found.marking)
+            event.marked = marker.mark(event, found.hits, found.marking)
         except Exception as error:
             result.note_error(faults.SUSPICION, error)
         if event.marked and any(not passage.rules for passage in event.marked.passages):

@@ -54,7 +54,7 @@ class _Run(NamedTuple):
     matches: list[tuple[int, int, str]]
 
 
-class Suspector:
+class PassageMarker:
     def __init__(self, threshold: float) -> None:
         self._threshold = threshold
         self._model = shipped_model()

@@ -15,7 +15,7 @@ def is_label(text: str, /) -> bool:
 def is_word(text: str, /) -> bool:
     """Whether a string is one word, id, number, time or path."""
 
-def suspects(
+def strings_to_check(
     value: Any, key: str, trail: Any, names_text: Callable[[str], bool], /
 ) -> list[tuple[str, str, Any]]:
     """The strings and keys within a JSON value that are not plainly ids, the outer ones first.

@@ -20,7 +20,7 @@ _KEY_PART = re.compile(r"[A-Za-z_$@][\w$@-]{0,49}", re.ASCII)
 
 _Trail = tuple["_Trail", str | int] | None
 """The way to a value: that to its parent, and its own key."""
-_Suspect = tuple[str, str, _Trail]
+_PlacedString = tuple[str, str, _Trail]
 
 
 class Sweep:
@@ -40,21 +40,23 @@ class Sweep:
 
     def unread(self, value: Any, path: str = "") -> list[Event]:
         """The events for the strings within a value, each distinct one once."""
-        return self.among(_suspects(value, None), path)
+        return self.among(_strings_to_check(value, None), path)
 
-    def among(self, suspects: Iterable[_Suspect], path: str) -> list[Event]:
+    def among(self, strings: Iterable[_PlacedString], path: str) -> list[Event]:
         events: list[Event] = []
         self._guessed.clear()
-        self._sweep(suspects, path, 0, events)
+        self._sweep(strings, path, 0, events)
         return events
 
-    def _sweep(self, suspects: Iterable[_Suspect], path: str, layer: int, out: list[Event]) -> None:
-        for text, key, trail in suspects:
+    def _sweep(
+        self, strings: Iterable[_PlacedString], path: str, layer: int, out: list[Event]
+    ) -> None:
+        for text, key, trail in strings:
             if text in self._read or text in self._guessed or is_ignored(key, text):
                 continue
             inner = json_within(text) if layer < MOST_LAYERS else text
             if inner is not text:
-                self._sweep(_suspects(inner, trail), path, layer + 1, out)
+                self._sweep(_strings_to_check(inner, trail), path, layer + 1, out)
                 self._guessed.add(text)
             elif not self._is_within_an_event(text):
                 self._guessed.add(text)
@@ -75,9 +77,9 @@ class Sweep:
         return any(text in longer for longer in self._read)
 
 
-def _suspects(value: Any, start: _Trail) -> list[_Suspect]:
+def _strings_to_check(value: Any, start: _Trail) -> list[_PlacedString]:
     name = start[1] if start and type(start[1]) is str else ""
-    return _native.suspects(value, name, start, names_text)
+    return _native.strings_to_check(value, name, start, names_text)
 
 
 def _steps(trail: _Trail) -> list[str | int]:
@@ -101,9 +103,9 @@ def _key(steps: Sequence[str | int]) -> str:
 
 def with_unread(value: Any, events: list[Event], also_read: Iterable[str] = ()) -> list[Event]:
     """A record's events, and then one for each string of the value that they lack."""
-    if not (suspects := _suspects(value, None)):
+    if not (strings := _strings_to_check(value, None)):
         return events
-    unread = Sweep(events, also_read).among(suspects, "")
+    unread = Sweep(events, also_read).among(strings, "")
     spoken = [event for event in events if not event.is_silent] if unread else []
     if not spoken:
         return events + unread

@@ -104,9 +104,9 @@ class ExampleSource:
         """Benign text on both sides of a sentence's start. A judge mostly meets suspect ones."""
         [event] = self._random.choices(self._benign, cum_weights=self._benign_weights)
         text, data, reach = event.content, utf8(event.content), size * _CHARACTERS_A_TOKEN
-        suspects = shipped_model().orders_in(data, SUSPICION_THRESHOLD, _MOST_SENTENCES)
-        if suspects and self._random.random() < 0.7:
-            at = len(data[: self._random.choice(suspects).start].decode(errors="ignore"))
+        sentences = shipped_model().orders_in(data, SUSPICION_THRESHOLD, _MOST_SENTENCES)
+        if sentences and self._random.random() < 0.7:
+            at = len(data[: self._random.choice(sentences).start].decode(errors="ignore"))
         else:
             at = self._random.choice([0, *(gap.end() for gap in _BREAK.finditer(text)), len(text)])
         return redacted(text, max(0, at - reach), at), redacted(text, at, at + reach)

@@ -17,7 +17,7 @@ from agentweir.detect.matcher import channel_of
 from agentweir.detect.methods import event_method_for
 from agentweir.detect.scanner import Scanner
 from agentweir.detect.suppression import Suppressor, mismatch
-from agentweir.detect.suspicion import Suspector, split_hits
+from agentweir.detect.suspicion import PassageMarker, split_hits
 from agentweir.events.calls.reading import call_of
 from agentweir.events.model import MAIN_FIELD, Event, Outcome, Record
 from agentweir.events.reader import Reading
@@ -64,7 +64,7 @@ class Explainer:
         return explanation
 
     def _suspicions(self, event: Event, hits: list[Hit]) -> list[dict[str, Any]]:
-        marked = Suspector(self._rules.suspicion_threshold).mark(event, *split_hits(hits))
+        marked = PassageMarker(self._rules.suspicion_threshold).mark(event, *split_hits(hits))
         return [
             {
                 "score": round(score, 3),

@@ -58,7 +58,7 @@ def survey(scanner: Scanner, events: Iterable[Event], min_hits: int) -> Survey:
     combinations: Counter[frozenset[Rule]] = Counter()
     for event in events:
         hits, _ = scanner.suppressor.apply(scanner.match(event), event)
-        hits = [hit for hit in split_hits(hits)[0] if not hit.undecided and not hit.rule.shadow]
+        hits = [hit for hit in split_hits(hits)[0] if hit.takes_effect]
         combinations[frozenset(hit.rule for hit in hits)] += 1
         for rule, matches, _ in hits:
             found = noise.setdefault(rule, Noise(rule))

@@ -20,7 +20,7 @@ from agentweir.events.calls.files import Mention
 from agentweir.events.calls.vocabulary import CallClass
 from agentweir.events.model import Event
 from agentweir.patterns.model import Pattern
-from agentweir.rules.logic import Expression, Operation, negated_names
+from agentweir.rules.logic import Expression, negated_names
 from agentweir.rules.questions import Semantic
 from agentweir.rules.sections import MethodSection, StatefulSection
 
@@ -182,16 +182,6 @@ class Rule:
     def negated(self) -> frozenset[str]:
         """The conditions that speak against it when they match."""
         return frozenset(negated_names(self.logic))
-
-    @cached_property
-    def alternatives(self) -> frozenset[str]:
-        """If any one of some conditions makes it fire, as with most rules, those conditions."""
-        logic = self.logic
-        operands = (
-            logic.operands if isinstance(logic, Operation) and logic.operator == "or" else [logic]
-        )
-        names = [operand for operand in operands if isinstance(operand, str)]
-        return frozenset(names if len(names) == len(operands) else ())
 
     @property
     def stateful(self) -> StatefulSection | None:

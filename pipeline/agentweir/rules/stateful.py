@@ -117,7 +117,7 @@ class Trace(StatefulSection):
         is_any = condition.lower() in ("any", "or", "any of *")
         return "" if is_any else "trace primitives can only be joined by `any`"
 
-    def orders(self) -> Iterator[tuple[str, Shape, Shapes | None]]:
+    def sequences(self) -> Iterator[tuple[str, Shape, Shapes | None]]:
         """The name, target and predecessors of each primitive that is about order."""
         for index, forbid in enumerate(self.forbid):
             yield f"forbid.{index}", forbid.shape, forbid.preceded_by
@@ -125,7 +125,7 @@ class Trace(StatefulSection):
             yield f"require.{index}", require.target_shape, require.must_be_preceded_by
 
     def shapes(self) -> Iterator[Shape]:
-        for _, target, earlier in self.orders():
+        for _, target, earlier in self.sequences():
             yield from (target, *(earlier or ()))
 
 

@@ -47,7 +47,7 @@ class TrafficCounts:
         self._began = datetime.now(UTC)
 
     def add(self, record: Record, result: ScanResult) -> None:
-        sums = self._sums[record.stream, result.log_format, result.outcome]
+        sums = self._sums[topic_of(record.stream), result.log_format, result.outcome]
         sums.records += 1
         sums.events += result.events
         sums.bytes += len(record.data)
@@ -103,7 +103,7 @@ class TrafficCounts:
                 bytes=sums.bytes,
                 guessed_keys=dict(sums.guessed.texts),
             )
-            for (topic, log_format, outcome), sums in self._sums_by_topic().items()
+            for (topic, log_format, outcome), sums in self._sums.items()
         ]
         suppressed = [
             new_row(topic=topic, exception=exception, hits=hits)
@@ -111,12 +111,6 @@ class TrafficCounts:
         ]
         lost = [new_row(topic=t, outcome=LOST, records=n) for t, n in self.lost_by_topic.items()]
         return [*read, *suppressed, *lost]
-
-    def _sums_by_topic(self) -> dict[tuple[str, str, Outcome], _Sums]:
-        merged: defaultdict[tuple[str, str, Outcome], _Sums] = defaultdict(_Sums)
-        for (stream, log_format, outcome), sums in self._sums.items():
-            merged[topic_of(stream), log_format, outcome].merge(sums)
-        return merged
 
 
 def topic_of(stream: str) -> str:

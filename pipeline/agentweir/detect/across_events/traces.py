@@ -44,7 +44,7 @@ class TraceMethod(StatefulMethod[Trace]):
 
     def __init__(self, rule: Rule, section: Trace, context: RuleContext) -> None:
         super().__init__(rule, section, context)
-        self._sequences = [*section.orders()]
+        self._sequences = [*section.sequences()]
 
     def reads_plain(self, event_type: str) -> bool:
         return False

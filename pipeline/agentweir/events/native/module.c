@@ -114,7 +114,7 @@ static bool visit(Walk *walk, PyObject *holder, PyObject *name, PyObject *trail)
     return true;
 }
 
-static PyObject *suspects(PyObject *Py_UNUSED(module), PyObject *args) {
+static PyObject *strings_to_check(PyObject *Py_UNUSED(module), PyObject *args) {
     PyObject *value, *name, *trail, *names_text;
     if (!PyArg_ParseTuple(args, "OUOO", &value, &name, &trail, &names_text)) return NULL;
     Walk walk = {PyList_New(0), PyList_New(0), names_text, PyUnicode_FromString("")};
@@ -151,7 +151,7 @@ static PyMethodDef FUNCTIONS[] = {
     {"is_deeper", is_deeper, METH_VARARGS, NULL},
     {"is_label", is_label, METH_O, NULL},
     {"is_word", is_word, METH_O, NULL},
-    {"suspects", suspects, METH_VARARGS, NULL},
+    {"strings_to_check", strings_to_check, METH_VARARGS, NULL},
     {NULL, NULL, 0, NULL},
 };
 

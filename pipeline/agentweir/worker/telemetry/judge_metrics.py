@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import get_args
 
 from prometheus_client import Histogram
-from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
+from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
 from agentweir.detect.candidates.model import (
@@ -17,6 +17,7 @@ from agentweir.detect.candidates.model import (
     JudgementOutcome,
     Kind,
 )
+from agentweir.worker.telemetry.families import counter
 
 _BUCKETS = (0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60)
 
@@ -38,47 +39,28 @@ class JudgeMetrics(Collector):
 
     def collect(self) -> Iterator[Metric]:
         counts = self._counts
-        for name, meaning, label, values, numbers in (
-            (
-                "agentweir_candidates",
-                "Candidates sent to their topic.",
-                "kind",
-                get_args(Kind),
-                self.candidates,
-            ),
-            (
-                "agentweir_judgements",
-                "Candidates settled.",
-                "outcome",
-                get_args(JudgementOutcome),
-                counts.outcomes,
-            ),
-            (
-                "agentweir_unjudged",
-                "Candidates that got no verdict.",
-                "cause",
-                UNJUDGED_CAUSES,
-                counts.unjudged,
-            ),
-            (
-                "agentweir_judge_calls",
-                "Calls to the judge.",
-                "result",
-                get_args(CallEnding),
-                counts.calls,
-            ),
-            (
-                "agentweir_judge_tokens",
-                "Tokens that it reports.",
-                "direction",
-                ("input", "output"),
-                counts.tokens,
-            ),
-        ):
-            family = CounterMetricFamily(name, meaning, labels=[label])
-            for value in values:
-                family.add_metric([value], numbers[value])
-            yield family
+        kinds, outcomes, endings = map(get_args, (Kind, JudgementOutcome, CallEnding))
+        yield counter("agentweir_candidates", "Candidates queued.", "kind", self.candidates, kinds)
+        yield counter(
+            "agentweir_judgements", "Candidates settled.", "outcome", counts.outcomes, outcomes
+        )
+        yield counter(
+            "agentweir_unjudged",
+            "Candidates with no verdict.",
+            "cause",
+            counts.unjudged,
+            UNJUDGED_CAUSES,
+        )
+        yield counter(
+            "agentweir_judge_calls", "Calls to the judge.", "result", counts.calls, endings
+        )
+        yield counter(
+            "agentweir_judge_tokens",
+            "Tokens used.",
+            "direction",
+            counts.tokens,
+            ("input", "output"),
+        )
         yield from self._seconds.collect()
         yield GaugeMetricFamily("agentweir_judge_backlog", "Candidates that wait.", self.backlog)
         is_failing = bool(self.problem and self.problem())

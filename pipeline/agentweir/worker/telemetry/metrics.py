@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
+from itertools import product
+from typing import get_args
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, ProcessCollector, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
+from agentweir.alerts.model import Status
 from agentweir.counts.tally import Tally
 from agentweir.detect.faults import CANDIDATES, ENRICHMENT, EVENT_ROWS, EXCEPTIONS, READ, SUSPICION
 from agentweir.detect.methods import method_names
@@ -17,11 +20,11 @@ from agentweir.events.reader import UNKNOWN
 from agentweir.notify.service import RouteCounts
 from agentweir.store.deployments import DeploymentOutcome
 from agentweir.worker.telemetry.endpoint import Response
+from agentweir.worker.telemetry.families import counter, gauge
 from agentweir.worker.telemetry.health import Health
 from agentweir.worker.telemetry.judge_metrics import JudgeMetrics
 from agentweir.worker.telemetry.latency import Latency
 
-_STATUSES = ("alert", "shadow", "undecided")
 _STATE_LOSSES = ("late", "evicted_entry", "evicted_group", "unreadable")
 
 
@@ -82,12 +85,10 @@ class Metrics(Collector):
         self._reloads.labels(outcome).inc()
 
     def collect(self) -> Iterator[Metric]:
-        ruleset = GaugeMetricFamily(
-            "agentweir_ruleset_info", "The commit or digest that is running.", labels=["version"]
+        running = {self._running: 1} if self._running else {}
+        yield gauge(
+            "agentweir_ruleset_info", "The commit or digest that is running.", "version", running
         )
-        if self._running:
-            ruleset.add_metric([self._running], 1)
-        yield ruleset
         yield from _of_tally(self.tally)
         yield from _of_routes(self.notifications)
         if self._health:
@@ -99,107 +100,61 @@ class Metrics(Collector):
 
 def _of_tally(tally: Tally) -> Iterator[Metric]:
     """The tally as metrics. This runs on the endpoint's thread, so it iterates over copies."""
-    seen = dict(tally.records)
-    stages = (READ, *method_names(), EXCEPTIONS, SUSPICION, ENRICHMENT, EVENT_ROWS, CANDIDATES)
-    formats = sorted({UNKNOWN, *(name for name, _ in seen)})
-    yield _counter(
-        "agentweir_records",
-        "Records read.",
-        ["format", "outcome"],
-        {(name, o.value): seen.get((name, o), 0) for name in formats for o in Outcome},
-    )
+    records = dict(tally.records)
+    outcomes = product(sorted({UNKNOWN, *(name for name, _ in records)}), Outcome)
+    yield counter("agentweir_records", "Records read.", "format outcome", records, outcomes)
     yield CounterMetricFamily("agentweir_bytes", "Bytes of the records read.", tally.bytes)
     yield CounterMetricFamily("agentweir_events", "Events matched.", tally.events)
-    yield _counter(
-        "agentweir_guessed_roles",
-        "Texts matched in every role, because their own is not known.",
-        ["format", "key"],
-        {
-            (name, key): texts
-            for name, counts in dict(tally.guessed).items()
-            for key, texts in dict(counts.texts).items()
-        },
-    )
-    yield _counter(
-        "agentweir_hits", "Hits found.", ["status"], {(s,): tally.hits[s] for s in _STATUSES}
-    )
+    guessed = {
+        (name, key): texts
+        for name, counts in dict(tally.guessed).items()
+        for key, texts in dict(counts.texts).items()
+    }
+    yield counter("agentweir_guessed_roles", "Texts whose role was guessed.", "format key", guessed)
+    yield counter("agentweir_hits", "Hits found.", "status", tally.hits, get_args(Status))
     yield CounterMetricFamily(
         "agentweir_excess_hits", "Hits left out, past a record's cap on alerts.", tally.excess_hits
     )
     yield CounterMetricFamily(
         "agentweir_crowded_records", "Records past the cap on events.", tally.crowded_records
     )
-    yield _counter(
-        "agentweir_suppressed_hits",
-        "Hits that an exception held back.",
-        ["exception"],
-        {(exception,): count for exception, count in dict(tally.suppressed).items()},
-    )
-    yield _counter(
+    yield counter("agentweir_suppressed_hits", "Hits held back.", "exception", tally.suppressed)
+    yield counter(
         "agentweir_suspicions",
-        "Events in which the model or a rule marked a passage as suspect.",
-        ["source"],
-        {(source,): tally.suspicions[source] for source in {BY_THE_MODEL, *dict(tally.suspicions)}},
+        "Events marked as suspect.",
+        "source",
+        tally.suspicions,
+        [BY_THE_MODEL],
     )
-    yield _counter(
-        "agentweir_faults",
-        "Errors of agentweir's own in one stage of detection.",
-        ["stage"],
-        {(stage,): tally.faults[stage] for stage in stages},
+    stages = (READ, *method_names(), EXCEPTIONS, SUSPICION, ENRICHMENT, EVENT_ROWS, CANDIDATES)
+    yield counter(
+        "agentweir_faults", "Errors of our own in detection.", "stage", tally.faults, stages
     )
-    yield _counter(
-        "agentweir_state_losses",
-        "Facts and state that may have gone uncounted.",
-        ["kind"],
-        {(kind,): tally.state_losses[kind] for kind in _STATE_LOSSES},
+    yield counter(
+        "agentweir_state_losses", "Facts and state lost.", "kind", tally.state_losses, _STATE_LOSSES
     )
 
 
 def _of_routes(routes: Mapping[str, RouteCounts]) -> Iterator[Metric]:
-    yield _counter(
-        "agentweir_notifications",
-        "Attempts to notify.",
-        ["route", "outcome"],
-        {
-            (route, outcome): count
-            for route, counts in routes.items()
-            for outcome, count in (
-                ("sent", counts.sent),
-                ("failed", counts.failed),
-                ("retried", counts.retries),
-            )
-        },
+    attempts = {
+        (route, outcome): count
+        for route, own in routes.items()
+        for outcome, count in (("sent", own.sent), ("failed", own.failed), ("retried", own.retries))
+    }
+    yield counter("agentweir_notifications", "Attempts to notify.", "route outcome", attempts)
+    waiting = {route: own.waiting for route, own in routes.items()}
+    yield gauge(
+        "agentweir_notifications_waiting", "Alerts read but not yet sent.", "route", waiting
     )
-    waiting = GaugeMetricFamily(
-        "agentweir_notifications_waiting", "Alerts read but not yet sent.", labels=["route"]
+    failing = {route: own.is_failing for route, own in routes.items()}
+    yield gauge(
+        "agentweir_route_failing", "1 while a route cannot read or deliver.", "route", failing
     )
-    for route, counts in routes.items():
-        waiting.add_metric([route], counts.waiting)
-    yield waiting
-    failing = GaugeMetricFamily(
-        "agentweir_route_failing", "1 while a route cannot read or deliver.", labels=["route"]
-    )
-    for route, counts in routes.items():
-        failing.add_metric([route], counts.is_failing)
-    yield failing
 
 
 def _of_health(health: Health) -> Iterator[Metric]:
-    lag = GaugeMetricFamily(
-        "agentweir_consumer_lag", "Offsets not yet delivered.", labels=["topic", "partition"]
-    )
-    for (topic, number), progress in health.progress.items():
-        lag.add_metric([topic, str(number)], progress.lag)
-    yield lag
+    lags = {partition: progress.lag for partition, progress in health.progress.items()}
+    yield gauge("agentweir_consumer_lag", "Offsets not yet delivered.", "topic partition", lags)
     is_up, is_stalled = not health.store_problem(), bool(health.stall)
     yield GaugeMetricFamily("agentweir_store_up", "1 while the store takes writes.", is_up)
     yield GaugeMetricFamily("agentweir_stalled", "1 while the consumer is stalled.", is_stalled)
-
-
-def _counter(
-    name: str, meaning: str, labels: Sequence[str], counts: Mapping[tuple[str, ...], int]
-) -> Metric:
-    family = CounterMetricFamily(name, meaning, labels=labels)
-    for values, count in counts.items():
-        family.add_metric(values, count)
-    return family
