@@ -122,6 +122,11 @@ class Connection:
         values = dict(parameters or {})
         return self._in_turn(lambda: list(self._client.query(sql, values).named_results()))
 
+    def select_by_ids(self, sql: str, ids: Sequence[str], per_query: int) -> Iterator[Row]:
+        """Runs a query for each chunk of the ids, which it binds as the parameter ``ids``."""
+        for chunk in chunks(ids, per_query):
+            yield from self.select(sql, {"ids": chunk})
+
     def value(self, sql: str, parameters: Parameters | None = None) -> Any:
         """The first column of a query's only row."""
         (row,) = self.select(sql, parameters)
@@ -179,6 +184,11 @@ class Connection:
 
     def close(self) -> None:
         self._client.close()
+
+
+def chunks(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
+    """The items in runs of at most ``size``, since a server limits the length of a query."""
+    return (items[start : start + size] for start in range(0, len(items), size))
 
 
 def to_json(row: object) -> bytes:

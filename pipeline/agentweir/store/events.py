@@ -10,10 +10,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from agentweir.events.row import ALERTED, EventRow
-from agentweir.store.connection import Connection, Row
+from agentweir.store.connection import Connection, Row, chunks
 from agentweir.store.refusals import RefusalSearch
 
 _COLUMNS = EventRow._fields[:-1]
@@ -27,21 +27,16 @@ _PROBE_IDENTITY = (1 << 64) - 1
 _IDS = "SELECT arrayJoin(JSONExtract(%(ids)s, 'Array(UInt64)'))"
 
 
-class RefusedEvent(NamedTuple):
-    source: str
-    reason: str
+def add_events(connection: Connection, rows: Sequence[EventRow]) -> list[tuple[str, str]]:
+    """Stores each event's first sighting. Returns the source of each refused one, and the reason.
 
-
-def add_events(connection: Connection, rows: Sequence[EventRow]) -> list[RefusedEvent]:
-    """Stores each event's first sighting, and returns those that ClickHouse refuses.
-
-    Raises if it would refuse any row at all.
+    Raises if ClickHouse would refuse any row at all.
     """
     search = RefusalSearch(connection, _add_distinct, partial(_probe, connection))
-    distinct, refused = _distinct(rows), []
-    for start in range(0, len(distinct), _IDS_PER_LOOKUP):
-        _, refusals = search.add(distinct[start : start + _IDS_PER_LOOKUP])
-        refused += [RefusedEvent(row.source, reason) for row, reason in refusals]
+    refused = []
+    for chunk in chunks(_distinct(rows), _IDS_PER_LOOKUP):
+        _, refusals = search.add(chunk)
+        refused += [(row.source, reason) for row, reason in refusals]
     return refused
 
 

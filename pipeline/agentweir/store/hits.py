@@ -7,14 +7,14 @@ sees both rows. All writers order the copies alike, so none can mark the earlies
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import asdict, replace
 from datetime import UTC, datetime, timedelta
 from operator import attrgetter
 from typing import NamedTuple
 
 from agentweir.alerts.model import Alert
-from agentweir.store.connection import Connection, Parameters, Row, to_json
+from agentweir.store.connection import Connection, Parameters, chunks, to_json
 from agentweir.store.refusals import RefusalSearch
 
 Identity = tuple[str, str]
@@ -74,10 +74,7 @@ def add_hits(connection: Connection, alerts: Sequence[Alert]) -> int:
     for alert in sorted(alerts, key=attrgetter("detected_at")):
         earliest.setdefault((alert.alert_id, alert.status), alert)
     distinct = list(earliest.values())
-    return sum(
-        _add_distinct(connection, distinct[start : start + _IDS_PER_LOOKUP])
-        for start in range(0, len(distinct), _IDS_PER_LOOKUP)
-    )
+    return sum(_add_distinct(connection, chunk) for chunk in chunks(distinct, _IDS_PER_LOOKUP))
 
 
 def originals(connection: Connection, alerts: Sequence[Alert]) -> list[Alert]:
@@ -88,7 +85,8 @@ def originals(connection: Connection, alerts: Sequence[Alert]) -> list[Alert]:
         SELECT alert_id, source FROM hits
         WHERE id_hash IN ({_HASHES_OF_IDS}) AND status = 'alert' AND {_COUNTED}
         """
-    stored = {(row["alert_id"], row["source"]) for row in _select_by_ids(connection, sql, ids)}
+    rows = connection.select_by_ids(sql, ids, _IDS_PER_LOOKUP)
+    stored = {(row["alert_id"], row["source"]) for row in rows}
     return [alert for sighting, alert in by_sighting.items() if sighting in stored]
 
 
@@ -99,13 +97,8 @@ def stored_times(connection: Connection, alert_ids: Collection[str]) -> dict[str
         WHERE id_hash IN ({_HASHES_OF_IDS}) AND status = 'alert' AND {_COUNTED}
         GROUP BY alert_id
         """
-    rows = _select_by_ids(connection, sql, list(alert_ids))
+    rows = connection.select_by_ids(sql, list(alert_ids), _IDS_PER_LOOKUP)
     return {row["alert_id"]: row["seconds"] for row in rows}
-
-
-def _select_by_ids(connection: Connection, sql: str, ids: list[str]) -> Iterator[Row]:
-    for start in range(0, len(ids), _IDS_PER_LOOKUP):
-        yield from connection.select(sql, {"ids": ids[start : start + _IDS_PER_LOOKUP]})
 
 
 def settle_recent(connection: Connection, age: timedelta = timedelta(hours=2)) -> int:

@@ -5,10 +5,10 @@ Events expire before alerts, and are too many to search for each page of a queue
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from datetime import timedelta
-from typing import Any
 
-from agentweir.store.connection import Connection, Row
+from agentweir.store.connection import Connection, Row, chunks
 
 _CALLS_PER_QUERY = 1_000
 _WAITING = """
@@ -71,8 +71,7 @@ WHERE source IN %(sources)s
 def save_outcomes(connection: Connection, age: timedelta = timedelta(days=1)) -> None:
     """Looks for the result of each followed call that has none, and was detected within ``age``."""
     waiting = connection.select(_WAITING, {"age": int(age.total_seconds())})
-    for start in range(0, len(waiting), _CALLS_PER_QUERY):
-        calls = waiting[start : start + _CALLS_PER_QUERY]
+    for calls in chunks(waiting, _CALLS_PER_QUERY):
         found = {_event_of(row): row for row in connection.select(_RESULTS, _scope(calls))}
         connection.insert(
             "call_outcomes",
@@ -89,7 +88,7 @@ def _event_of(row: Row) -> tuple[str, str, str]:
     return row["source"], row["text_path"], row["record_digest"]
 
 
-def _scope(calls: list[Row]) -> dict[str, Any]:
+def _scope(calls: Sequence[Row]) -> Row:
     # An alert's time has been a float, and for an event with no time it was taken a moment later.
     since = calls[0]["timestamp"] - timedelta(minutes=10)
     return {

@@ -157,8 +157,7 @@ def incidents_with_ids(connection: Connection, ids: list[str]) -> list[Incident]
     """The incidents that have these ids, in their order."""
     sql = f"SELECT {_COLUMNS} FROM incidents WHERE incident_id IN {{ids:Array(String)}}"
     found = {}
-    for start in range(0, len(ids), _IDS_PER_QUERY):
-        for row in connection.select(sql, {"ids": ids[start : start + _IDS_PER_QUERY]}):
-            row |= {name: tuple(row[name]) for name in ("alert_ids", "rule_ids")}
-            found[row["incident_id"]] = Incident(**row)
+    for row in connection.select_by_ids(sql, ids, _IDS_PER_QUERY):
+        row |= {name: tuple(row[name]) for name in ("alert_ids", "rule_ids")}
+        found[row["incident_id"]] = Incident(**row)
     return [found[each] for each in ids if each in found]

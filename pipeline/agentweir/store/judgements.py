@@ -28,12 +28,8 @@ def settled_among(
         SELECT DISTINCT alert_id, kind FROM stored_judgements
         WHERE alert_id IN {{ids:Array(String)}} {"AND outcome != 'unjudged'" * only_verdicts}
         """
-    ids = [alert_id for alert_id, _ in keys]
-    return {*keys} & {
-        (row["alert_id"], row["kind"])
-        for start in range(0, len(ids), _IDS_PER_LOOKUP)
-        for row in connection.select(sql, {"ids": ids[start : start + _IDS_PER_LOOKUP]})
-    }
+    rows = connection.select_by_ids(sql, [alert_id for alert_id, _ in keys], _IDS_PER_LOOKUP)
+    return {*keys} & {(row["alert_id"], row["kind"]) for row in rows}
 
 
 def calls_by_hour(connection: Connection, group: str) -> dict[int, int]:
