@@ -6,7 +6,7 @@ import json
 import os
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import (
     AfterValidator,
@@ -23,9 +23,6 @@ from agentweir.base.errors import AgentweirError
 from agentweir.base.secret_files import SecretError, read_secret
 from agentweir.events.limits import MAX_RECORD_EVENTS
 from agentweir.events.model import MAX_DEPTH, MAX_RECORD_BYTES
-
-if TYPE_CHECKING:
-    from agentweir.base.yaml_files import YamlFile
 
 
 def _split_on_commas(value: object) -> object:
@@ -222,7 +219,11 @@ def load_settings(**flags: Any) -> Settings:
     """Reads the settings from all their sources. A flag that is None was not given."""
     named = os.environ.get("AGENTWEIR_CONFIG")
     path = Path(named or "agentweir.yaml")
-    file = _read_file(path) if named or path.exists() else None
+    file = None
+    if named or path.exists():
+        from agentweir.base.yaml_files import YamlFile  # Slow to import, and often not needed.
+
+        file = YamlFile.read(path)
     from_file = file.mapping() if file else {}
     from_variables = _from_variables()
     from_flags = {name: value for name, value in flags.items() if value is not None}
@@ -246,12 +247,6 @@ def load_settings(**flags: Any) -> Settings:
             if source.get(f"{name}_file") or source.get(name):
                 break
     return settings
-
-
-def _read_file(path: Path) -> YamlFile:
-    from agentweir.base.yaml_files import YamlFile
-
-    return YamlFile.read(path)
 
 
 def _from_variables() -> dict[str, Any]:

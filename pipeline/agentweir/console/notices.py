@@ -11,13 +11,10 @@ from agentweir.store.last_read import last_event_since, store_activity
 _MINUTE = timedelta(minutes=1)
 
 
-class Silence(NamedTuple):
+class Notices(NamedTuple):
+    is_silent: bool
     last_read: datetime | None
     """None if no worker has read a record."""
-
-
-class Notices(NamedTuple):
-    silence: Silence | None
     is_empty: bool
     is_read_only: bool
 
@@ -26,10 +23,10 @@ def notices_of(reader: Connection, quiet_after: timedelta, is_read_only: bool) -
     """A store that no worker has used is never silent, since nothing is expected to arrive."""
     first_worker, last, is_empty = store_activity(reader)
     if first_worker is None:
-        return Notices(None, is_empty, is_read_only)
+        return Notices(False, None, is_empty, is_read_only)
     deadline = datetime.now(UTC) - quiet_after
     # Traffic is counted by the minute. Events are slower to ask, and know the second.
     if last and last < deadline < last + _MINUTE:
         last = last_event_since(reader, last)
     is_silent = bool(quiet_after) and (last or first_worker) < deadline
-    return Notices(Silence(last) if is_silent else None, is_empty, is_read_only)
+    return Notices(is_silent, last, is_empty, is_read_only)

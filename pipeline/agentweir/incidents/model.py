@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, NamedTuple, get_args
@@ -47,12 +46,6 @@ class Gravity(NamedTuple):
 def stage_of(alert: Alert) -> IncidentStage:
     """The stage that an alert shows. The column ``hits.is_followed`` has the same test."""
     return "followed" if alert.method == PROVENANCE else "attempted"
-
-
-def combined_outcome(outcomes: Iterable[CallOutcome]) -> CallOutcome:
-    """The outcome of several calls. One success decides, and a refusal only if all were refused."""
-    found = set(outcomes)
-    return "succeeded" if "succeeded" in found else "refused" if found == {"refused"} else "unknown"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 from agentweir.alerts.evidence import TEXT_NAME
 from agentweir.alerts.model import Alert
 from agentweir.alerts.ties import LINK, tie_in_words
-from agentweir.incidents.model import CallOutcome, combined_outcome, stage_of
+from agentweir.incidents.model import CallOutcome, stage_of
 from agentweir.incidents.origins import asked_for
 from agentweir.incidents.quotes import Quote, with_quote
 
@@ -116,7 +116,11 @@ class Story:
 
     @property
     def outcome(self) -> CallOutcome:
-        return combined_outcome(s.outcome for s in self.steps if s.planted and s.outcome)
+        """Of the followed calls. One success decides, and a refusal only if all were refused."""
+        found = {step.outcome for step in self.steps if step.planted and step.outcome}
+        if "succeeded" in found:
+            return "succeeded"
+        return "refused" if found == {"refused"} else "unknown"
 
 
 def build_story(

@@ -69,9 +69,12 @@ class Connection:
         self._write = write
         self._place = str(location)
         with store_errors(self._place):
-            self._client = _client(location)
+            if isinstance(location, Server):
+                self._client = _server_client(location)
+            else:
+                self._client = _embedded_client(location)
             try:
-                self._configure(write)
+                self._configure()
             except BaseException:
                 self.close()
                 raise
@@ -85,34 +88,32 @@ class Connection:
         """The server's release, such as ``(24, 8)``."""
         return tuple(map(int, re.findall(r"\d+", self._client.server_version or "")[:2]))
 
-    def _configure(self, write: bool) -> None:
-        if write and self.user_is_read_only:
+    def _configure(self) -> None:
+        if self._write and self.user_is_read_only:
             raise StoreError(f"{self._place}: the user is read-only, and this command writes")
         # A user who is read-only already may not say so again.
         if not self.user_is_read_only:
-            for name, value in (_WRITER_SETTINGS if write else {"readonly": 1}).items():
-                self._client.set_client_setting(name, value)
+            self._apply(_WRITER_SETTINGS if self._write else {"readonly": 1})
 
     def enter_database(self) -> None:
         """Makes the store's database, which must exist, the one that later statements use."""
         self._client.database = self.location.database
-        engine = self._database_engine()
+        sql = "SELECT any(engine) FROM system.databases WHERE name = {name:String}"
+        engine = self.value(sql, {"name": self.location.database})
         # Older Cloud services have Replicated databases too, but Cloud picks the tables' engines.
         is_cloud = engine == "Shared" or self._is_in_cloud_mode()
         self.is_replicated = engine == "Replicated" and not is_cloud
         if self._write and (is_cloud or self.is_replicated):
-            settings = _CLOUD_WRITER_SETTINGS if is_cloud else _REPLICATED_WRITER_SETTINGS
-            with store_errors(self._place):
-                for name, value in settings.items():
-                    self._client.set_client_setting(name, value)
+            self._apply(_CLOUD_WRITER_SETTINGS if is_cloud else _REPLICATED_WRITER_SETTINGS)
+
+    def _apply(self, settings: Parameters) -> None:
+        with store_errors(self._place):
+            for name, value in settings.items():
+                self._client.set_client_setting(name, value)
 
     def _is_in_cloud_mode(self) -> bool:
         setting = self._client.server_settings.get("cloud_mode")
         return setting is not None and setting.value == "1"
-
-    def _database_engine(self) -> str:
-        sql = "SELECT any(engine) FROM system.databases WHERE name = {name:String}"
-        return str(self.value(sql, {"name": self.location.database}))
 
     def execute(self, sql: str, parameters: Parameters | None = None) -> None:
         with store_errors(self._place):
@@ -210,10 +211,6 @@ def _as_unicode(value: object) -> object:
     if names := getattr(value, "__dataclass_fields__", None):
         return {name: _as_unicode(getattr(value, name)) for name in names}
     return value
-
-
-def _client(location: StoreLocation) -> Client:
-    return _server_client(location) if isinstance(location, Server) else _embedded_client(location)
 
 
 def _server_client(server: Server) -> Client:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple
@@ -75,7 +75,7 @@ class WorkerStatus(NamedTuple):
 
 
 def add_deployment(connection: Connection, deployment: Deployment) -> None:
-    connection.insert("deployments", [asdict(deployment)])
+    connection.insert("deployments", [deployment])
 
 
 def latest_of_each_worker(connection: Connection, limit: int) -> list[WorkerStatus]:

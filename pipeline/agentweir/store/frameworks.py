@@ -20,17 +20,13 @@ def framework_column(framework: str) -> str:
     return framework
 
 
-def _move_parameters() -> Row:
-    return {"old_ids": list(moves()), "new_ids": list(moves().values())}
-
-
-def _current_id_of(column: str) -> str:
-    """SQL for the current id of the entry in a column. It binds ``_move_parameters``."""
-    return f"transform({column}, {{old_ids:Array(String)}}, {{new_ids:Array(String)}}, {column})"
-
-
 def entry_parameters(entry: str) -> Row:
-    return _move_parameters() | {"entry": entry, "current_entry": current_id(entry)}
+    return {
+        "entry": entry,
+        "current_entry": current_id(entry),
+        "old_ids": list(moves()),
+        "new_ids": list(moves().values()),
+    }
 
 
 def is_within_entry(column: str, *, is_exact: bool = False) -> str:
@@ -39,7 +35,8 @@ def is_within_entry(column: str, *, is_exact: bool = False) -> str:
     A sub-technique that has moved away is still found under the parent that it had, unless
     ``is_exact``, which is how reports count. It binds ``entry_parameters``.
     """
-    now = _is_within(_current_id_of(column), "{current_entry:String}")
+    moved = f"transform({column}, {{old_ids:Array(String)}}, {{new_ids:Array(String)}}, {column})"
+    now = _is_within(moved, "{current_entry:String}")
     return now if is_exact else f"({_is_within(column, '{entry:String}')} OR {now})"
 
 

@@ -77,22 +77,19 @@ def incident_story(connection: Connection, incident: Incident) -> Story:
         )
         for row in connection.select(_RESULTS, {"id": incident.incident_id})
     }
-    first = {"first": [*reversed(results)]}
-    alerts = read_alerts(connection, Alert, _ALERTS, {"id": incident.incident_id} | first)
+    chosen = {"id": incident.incident_id, "first": [*reversed(results)]}
+    alerts = read_alerts(connection, Alert, _ALERTS, chosen)
     results = {a.alert_id: results[a.alert_id] for a in alerts if a.alert_id in results}
     keys = {EventKey(alert.source, alert.text_path) for alert in alerts}
     keys |= {result.event for result in results.values()}
     passages = passage_sources(alerts)
     scope, parameters = _scope(incident, [*{key.source for key in keys}, *passages])
-    rows = connection.select(
-        _EVENTS.replace("/* scope */", scope),
-        parameters
-        | {
-            "sources": [key.source for key in keys],
-            "paths": [crc32(key.text_path.encode()) for key in keys],
-        }
-        | {"passages": passages},
-    )
+    parameters |= {
+        "sources": [key.source for key in keys],
+        "paths": [crc32(key.text_path.encode()) for key in keys],
+        "passages": passages,
+    }
+    rows = connection.select(_EVENTS.replace("/* scope */", scope), parameters)
     total = rows[0]["total"] if rows else 0
     events = [
         StoryEvent(**{name: row[name] for name in StoryEvent._fields})

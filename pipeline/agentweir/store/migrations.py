@@ -74,14 +74,11 @@ def require_supported_version(connection: Connection) -> None:
         )
 
 
-def with_replicated_engines(statement: str) -> str:
-    """Rewrites a statement for a Replicated database, which supplies the engines' arguments."""
-    return re.sub(r"\bENGINE = (\w*MergeTree)\b", r"ENGINE = Replicated\1", statement)
-
-
 def _define(connection: Connection, statement: str) -> None:
-    replicated = connection.is_replicated
-    connection.execute(with_replicated_engines(statement) if replicated else statement)
+    if connection.is_replicated:
+        # A Replicated database supplies the engines' arguments.
+        statement = re.sub(r"\bENGINE = (\w*MergeTree)\b", r"ENGINE = Replicated\1", statement)
+    connection.execute(statement)
 
 
 def require_current_schema(connection: Connection) -> None:

@@ -33,8 +33,11 @@ def retention_days(connection: Connection, table: str = "hits") -> int | None:
     return int(days[1]) if days else None
 
 
-def apply_retention(connection: Connection, days: int | None) -> None:
-    """Sets how long rows are kept. With None, counts and judgements take the retention of hits."""
+def apply_retention(connection: Connection, days: int | None, event_days: int | None) -> None:
+    """Sets how long hits and events are kept. None leaves that as it is.
+
+    Counts and judgements take the retention of hits.
+    """
     if days is not None:
         for table in ("hits", _JUDGEMENTS, *_COUNTS):
             _apply(connection, table, days)
@@ -43,12 +46,8 @@ def apply_retention(connection: Connection, days: int | None) -> None:
         with suppress(StoreError):
             for table in (_JUDGEMENTS, *_COUNTS):
                 _apply(connection, table, days_of_hits)
-
-
-def apply_event_retention(connection: Connection, days: int | None) -> None:
-    """Sets how long events are kept. None leaves that as it is."""
-    if days is not None:
-        _apply(connection, EVENTS, days)
+    if event_days is not None:
+        _apply(connection, EVENTS, event_days)
 
 
 def _apply(connection: Connection, table: str, days: int) -> None:

@@ -38,8 +38,9 @@ class Store:
             if write:
                 migrations.migrate(connection)
                 frameworks.update_frameworks(connection)
-                retention.apply_retention(connection, settings.retention_days)
-                retention.apply_event_retention(connection, settings.event_retention_days)
+                retention.apply_retention(
+                    connection, settings.retention_days, settings.event_retention_days
+                )
             else:
                 migrations.require_current_schema(connection)
         except BaseException:
@@ -71,7 +72,9 @@ class Store:
         self, sql: str, parameters: Parameters | None = None, *, limit: int | None = None
     ) -> Iterator[Row]:
         """Runs a statement as ``query`` does, in bounded memory. Read it all before the next."""
-        return self._checked_sql().rows(sql, parameters, limit)
+        with self._lock:
+            self._read_only = self._read_only or ReadOnlySql(self.reader())
+        return self._read_only.rows(sql, parameters, limit)
 
     def close(self) -> None:
         self._open.close()
@@ -85,9 +88,3 @@ class Store:
     def __str__(self) -> str:
         """Where it is, without the password."""
         return str(self._connection.location)
-
-    def _checked_sql(self) -> ReadOnlySql:
-        with self._lock:
-            if self._read_only is None:
-                self._read_only = ReadOnlySql(self.reader())
-            return self._read_only
