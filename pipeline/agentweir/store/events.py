@@ -9,12 +9,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from functools import partial
 from typing import Any
 
 from agentweir.events.row import ALERTED, EventRow
 from agentweir.store.connection import Connection, Row, chunks
-from agentweir.store.refusals import RefusalSearch
+from agentweir.store.refusals import add_or_refuse
 
 _COLUMNS = EventRow._fields[:-1]
 _WHEN = ("timestamp", "session_id")
@@ -32,10 +31,9 @@ def add_events(connection: Connection, rows: Sequence[EventRow]) -> list[tuple[s
 
     Raises if ClickHouse would refuse any row at all.
     """
-    search = RefusalSearch(connection, _add_distinct, partial(_probe, connection))
     refused = []
     for chunk in chunks(_distinct(rows), _IDS_PER_LOOKUP):
-        _, refusals = search.add(chunk)
+        _, refusals = add_or_refuse(connection, chunk, _add_distinct, lambda: _probe(connection))
         refused += [(row.source, reason) for row, reason in refusals]
     return refused
 

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from agentweir.alerts.model import Alert
 from agentweir.store.connection import Connection, Parameters, chunks, to_json
-from agentweir.store.refusals import RefusalSearch
+from agentweir.store.refusals import add_or_refuse
 
 Identity = tuple[str, str]
 
@@ -46,8 +46,9 @@ def add_acceptable(connection: Connection, alerts: Sequence[Alert]) -> tuple[int
 
     Raises if it would refuse any row at all, since the fault is then not in these alerts.
     """
-    search = RefusalSearch(connection, add_hits, lambda: _probe(connection, alerts[0]))
-    new, refusals = search.add(alerts)
+    new, refusals = add_or_refuse(
+        connection, alerts, add_hits, lambda: _probe(connection, alerts[0])
+    )
     return new, [Refusal(*refusal) for refusal in refusals]
 
 
