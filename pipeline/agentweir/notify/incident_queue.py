@@ -4,20 +4,25 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from agentweir.alerts.model import Alert
 from agentweir.incidents.identity import incident_id
 from agentweir.incidents.model import Gravity, stage_of
 from agentweir.notify.config import Route
-from agentweir.notify.notification import IncidentNotification, Notification, PartitionNumber
-from agentweir.notify.queue import Outbox, Unsent
+from agentweir.notify.notification import (
+    IncidentNotification,
+    Notification,
+    PartitionNumber,
+    Unsent,
+)
+from agentweir.notify.queue import Outbox
 
 MOST_PENDING = 2_000
 
 
 @dataclass(slots=True, eq=False)
-class PendingIncident:
+class PendingIncident(Unsent):
     """The alerts of one incident that have been read, and not yet been compared with the store."""
 
     due_at: float
@@ -25,16 +30,13 @@ class PendingIncident:
     """None if no alert is behind it, but a call's outcome."""
     is_wanted: bool = False
     """Whether one of them passes the route's filters."""
-    count: int = 0
-    first_offsets: dict[PartitionNumber, int] = field(default_factory=dict)
     missing_since: float | None = None
     """When the store was first found to lack them."""
 
     def add(self, alert: Alert, partition: PartitionNumber, offset: int) -> None:
         if self.gravest is None or gravity_of(alert).worse_than(gravity_of(self.gravest)):
             self.gravest = alert
-        self.count += 1
-        self.first_offsets.setdefault(partition, offset)
+        self.hold(partition, offset)
 
 
 def gravity_of(alert: Alert) -> Gravity:

@@ -15,13 +15,22 @@ MOST_LISTED_IDS = 100
 
 
 @dataclass(slots=True, eq=False, kw_only=True)
-class Notification(ABC):
+class Unsent:
+    """Anything that alerts of the topic wait for, and that holds their offsets back."""
+
+    count: int = 0
+    first_offsets: dict[PartitionNumber, int] = field(default_factory=dict)
+
+    def hold(self, partition: PartitionNumber, offset: int) -> None:
+        self.count += 1
+        self.first_offsets.setdefault(partition, offset)
+
+
+@dataclass(slots=True, eq=False, kw_only=True)
+class Notification(Unsent, ABC):
     """One message to a route, and how its delivery has gone so far."""
 
     route: str
-    count: int = 0
-    """How many alerts of the topic wait for it."""
-    first_offsets: dict[PartitionNumber, int] = field(default_factory=dict)
     sent_at_last_failure: int | None = None
     """How many messages the route had delivered when this one last failed."""
     strikes: int = 0
@@ -53,10 +62,9 @@ class AlertNotification(Notification):
     _fingerprint: int = 0
 
     def add(self, alert_id: str, partition: PartitionNumber, offset: int) -> None:
-        self.count += 1
+        self.hold(partition, offset)
         if len(self.alert_ids) < MOST_LISTED_IDS:
             self.alert_ids.append(alert_id)
-        self.first_offsets.setdefault(partition, offset)
         self._fingerprint ^= int.from_bytes(sha256(alert_id.encode()).digest())
 
     def subject(self) -> str:

@@ -6,21 +6,13 @@ from abc import ABC, abstractmethod
 from collections import OrderedDict, deque
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Protocol
 
 from agentweir.alerts.model import Alert
-from agentweir.notify.notification import AlertNotification, Notification, PartitionNumber
+from agentweir.notify.notification import AlertNotification, Notification, PartitionNumber, Unsent
 
 MOST_READY = 500
 MOST_GROUPS = 2_000
 REMEMBERED_IDS = 50_000
-
-
-class Unsent(Protocol):
-    """Anything that alerts of the topic wait for."""
-
-    count: int
-    first_offsets: dict[PartitionNumber, int]
 
 
 class Outbox(ABC):
