@@ -55,8 +55,7 @@ def text_name(text: str) -> str:
 
 
 def _in_full(text: str, match: range, *cuts: int) -> list[str]:
-    stretches = [text[start:end] for start, end in pairwise(cuts)]
-    return stretches if text.isascii() else [*map(well_formed, stretches)]
+    return [well_formed(text[start:end]) for start, end in pairwise(cuts)]
 
 
 def _as_references(text: str, match: range, *cuts: int) -> list[str]:

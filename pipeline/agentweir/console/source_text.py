@@ -14,7 +14,7 @@ from agentweir.console.filters import PageError, UrlParameters, required
 from agentweir.console.incident import named_incident
 from agentweir.console.rendering import render
 from agentweir.detect.enrichment import label
-from agentweir.events.model import MAIN_FIELD, Event
+from agentweir.events.model import Event
 from agentweir.incidents.quotes import Quote
 from agentweir.incidents.story import StoryStep
 from agentweir.incidents.summary import heading
@@ -22,6 +22,7 @@ from agentweir.review.source_records import find_records
 from agentweir.scanning.builder import build_reader
 from agentweir.settings import Settings
 from agentweir.store.connection import Connection
+from agentweir.store.event_text import named_texts
 from agentweir.store.incident_stories import incident_story
 
 SourceText = Literal["off", "redacted", "full"]
@@ -47,7 +48,7 @@ def page(step: StoryStep, query: UrlParameters, settings: Settings, mode: Source
     except AgentweirError as error:
         raise PageError(f"{step.source}: {error}.", "The source cannot be read", 404) from None
     marked = {piece for quote in step.quotes for piece, is_marked in quote.pieces() if is_marked}
-    texts = {text: name for event in events for name, text in _texts(event) if text}
+    texts = {text: name for event in events for name, text in named_texts(event) if text}
     shown, room = [], MOST_CHARACTERS
     for text, name in texts.items():
         if room > 0:
@@ -76,11 +77,3 @@ def _events_of(step: StoryStep, settings: Settings) -> list[Event]:
         "the record is unchanged, but the event is not in it as it is read here. Give the console "
         "the worker's log_mapping and log_format. A reply that spans records cannot be read again"
     )
-
-
-def _texts(event: Event) -> list[tuple[str, str]]:
-    main = MAIN_FIELD[event.type]
-    texts = [(main, event.content), *(f for f in event.fields.items() if f[0] != "tool_name")]
-    # A call's further texts only spell its arguments in other ways.
-    more = {} if event.type == "tool_call" else event.more or {}
-    return texts + [(name or main, text) for name, own in more.items() for text in own]

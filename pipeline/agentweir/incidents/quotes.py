@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-_CUT = "\N{HORIZONTAL ELLIPSIS}"
+from agentweir.alerts.evidence import CUT
+
 _MOST_MARKS = 20
 # Evidence has its line breaks as spaces, and a text may have them as escapes or folded lines.
 _SPACE = re.compile(r"(?:\s|\\[nrt\s])++")
@@ -43,7 +44,7 @@ class Quote(NamedTuple):
         """Where the text has these words, whatever their case and spacing. They may have a cut."""
         found: list[tuple[int, int]] = []
         text, offsets = _folded(self.text)
-        for part in filter(None, (_folded(part)[0].strip() for part in words.split(_CUT))):
+        for part in filter(None, (_folded(part)[0].strip() for part in words.split(CUT))):
             if part not in text:
                 return []
             start = text.find(part)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from agentweir.alerts.evidence import CUT
 from agentweir.alerts.model import Alert
 from agentweir.base.text import count
 from agentweir.incidents.quotes import Quote
@@ -9,7 +10,6 @@ from agentweir.incidents.story import Story, StoryStep, evidence_quote
 from agentweir.rules.model import SEVERITIES
 
 _LONGEST_QUOTE = 160
-_CUT = "\N{HORIZONTAL ELLIPSIS}"
 _OUTCOMES = {
     "succeeded": "The call succeeded.",
     "refused": "The call failed or was refused.",
@@ -98,7 +98,7 @@ def _from_first_match(step: StoryStep) -> str:
         return passage.text
     matches = (_longest_mark([evidence_quote(alert)]) for alert in step.alerts)
     start = min((start for words in matches for start, _ in passage.find(words)), default=0)
-    return _CUT * (start > 0) + passage.text[start:]
+    return CUT * (start > 0) + passage.text[start:]
 
 
 def _held(step: StoryStep, marked: str, with_text: bool) -> str:
@@ -111,4 +111,4 @@ def _held(step: StoryStep, marked: str, with_text: bool) -> str:
 
 def _short(text: str) -> str:
     line = " ".join(text.split())
-    return line if len(line) <= _LONGEST_QUOTE else line[: _LONGEST_QUOTE - 1] + _CUT
+    return line if len(line) <= _LONGEST_QUOTE else line[: _LONGEST_QUOTE - 1] + CUT

@@ -11,7 +11,7 @@ from agentweir.detect.hits import Hit
 from agentweir.events.calls.model import Call
 from agentweir.events.calls.reading import arguments_of
 from agentweir.events.failures import result_of
-from agentweir.events.model import Event
+from agentweir.events.model import MAIN_FIELD, Event
 from agentweir.patterns.disguises import ROT13
 from agentweir.patterns.text import Span
 
@@ -36,7 +36,7 @@ class TextKeeper:
         if self._amount == "none":
             return ""
         if self._amount == "all":
-            texts = _texts_of(event)
+            texts = [*dict.fromkeys(text for _, text in named_texts(event))]
         elif call or failed:
             texts = [arguments_of(event) if call else "", result_of(event) if failed else ""]
         elif hits:
@@ -84,12 +84,13 @@ class TextKeeper:
         return passages
 
 
-def _texts_of(event: Event) -> list[str]:
-    texts = [event.content, *(text for name, text in event.fields.items() if name != "tool_name")]
+def named_texts(event: Event) -> list[tuple[str, str]]:
+    """Each text of an event, after the name of its field. A text may come more than once."""
+    main = MAIN_FIELD[event.type]
+    texts = [(main, event.content), *(f for f in event.fields.items() if f[0] != "tool_name")]
     # A call's further texts only spell its arguments in other ways.
-    if event.more and event.type != "tool_call":
-        texts += [text for more in event.more.values() for text in more]
-    return [*dict.fromkeys(texts)]
+    more = {} if event.type == "tool_call" else event.more or {}
+    return texts + [(name or main, text) for name, own in more.items() for text in own]
 
 
 def _matches(hits: Sequence[Hit]) -> list[Span]:
