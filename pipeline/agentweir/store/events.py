@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from agentweir.events.row import ALERTED, EventRow
 from agentweir.store.connection import Connection, Row, chunks
@@ -26,15 +26,20 @@ _PROBE_IDENTITY = (1 << 64) - 1
 _IDS = "SELECT arrayJoin(JSONExtract(%(ids)s, 'Array(UInt64)'))"
 
 
-def add_events(connection: Connection, rows: Sequence[EventRow]) -> list[tuple[str, str]]:
-    """Stores each event's first sighting. Returns the source of each refused one, and the reason.
+class RefusedEvent(NamedTuple):
+    source: str
+    reason: str
 
-    Raises if ClickHouse would refuse any row at all.
+
+def add_events(connection: Connection, rows: Sequence[EventRow]) -> list[RefusedEvent]:
+    """Stores each event's first sighting, and returns those that ClickHouse refuses.
+
+    Raises if it would refuse any row at all.
     """
     refused = []
     for chunk in chunks(_distinct(rows), _IDS_PER_LOOKUP):
         _, refusals = add_or_refuse(connection, chunk, _add_distinct, lambda: _probe(connection))
-        refused += [(row.source, reason) for row, reason in refusals]
+        refused += [RefusedEvent(row.source, reason) for row, reason in refusals]
     return refused
 
 
