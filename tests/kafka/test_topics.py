@@ -11,7 +11,7 @@ from aiokafka.conn import AIOKafkaConnection
 from agentweir.doctor.kafka import check_kafka
 from agentweir.kafka.clients import StreamError, ensure_topics, worker_topics
 from agentweir.settings import Settings
-from agentweir.worker.state.topics import changelog_topic, ensure_state_topics, memory_topic
+from agentweir.worker.state.topics import ensure_state_topics, internal_name
 
 
 @pytest.fixture
@@ -75,11 +75,14 @@ def allow_only(monkeypatch, *names):
 def test_a_cluster_that_lets_nobody_tune_compaction_still_compacts(
     settings, broker, monkeypatch, caplog
 ):
-    broker.create(memory_topic(settings))
+    broker.create(internal_name(settings, "memory"))
     allow_only(monkeypatch, "cleanup.policy", "max.message.bytes")
     assert asyncio.run(ensure_state_topics(settings)) == settings.partitions
     assert "Kafka refuses to set segment.bytes, delete.retention.ms, min." in caplog.text
-    expected = {changelog_topic(settings): "ok", memory_topic(settings): "warning"}
+    expected = {
+        internal_name(settings, "changelog"): "ok",
+        internal_name(settings, "memory"): "warning",
+    }
     assert compaction(settings) == expected
 
 
@@ -87,7 +90,7 @@ def test_a_changelog_is_never_created_without_compaction(settings, broker, monke
     allow_only(monkeypatch)
     with pytest.raises(StreamError, match="will not create it: not configurable"):
         asyncio.run(ensure_state_topics(settings))
-    assert changelog_topic(settings) not in broker.topics()
+    assert internal_name(settings, "changelog") not in broker.topics()
 
 
 OFFSET_FETCH, CREATE_TOPICS, DESCRIBE_CONFIGS = 9, 19, 32
@@ -95,7 +98,9 @@ OFFSET_FETCH, CREATE_TOPICS, DESCRIBE_CONFIGS = 9, 19, 32
 
 @pytest.mark.parametrize("offered", [None, (90, 99)], ids=["missing", "too new"])
 def test_admin_requests_that_the_broker_lacks(settings, monkeypatch, offered):
-    asyncio.run(ensure_topics(settings, [*worker_topics(settings), memory_topic(settings)]))
+    asyncio.run(
+        ensure_topics(settings, [*worker_topics(settings), internal_name(settings, "memory")])
+    )
     look_up = AIOKafkaConnection._do_version_lookup
 
     async def look_up_fewer(connection):

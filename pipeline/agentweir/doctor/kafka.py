@@ -29,11 +29,7 @@ from agentweir.kafka.clients import (
 from agentweir.kafka.security import login_name, uses_tls
 from agentweir.settings import Settings
 from agentweir.worker.state.topics import (
-    candidates_topic,
-    changelog_topic,
-    facts_topic,
-    judge_group,
-    memory_topic,
+    internal_name,
 )
 
 _REQUEST_MS = 10_000
@@ -111,7 +107,9 @@ class _Cluster:
     async def results(self) -> AsyncIterator[CheckResult]:
         # Asking for a topic by name makes some brokers create it.
         described = {t["topic"]: t["partitions"] for t in await self._admin.describe_topics()}
-        candidates = [candidates_topic(self._settings)] if judge_address(self._settings) else []
+        candidates = (
+            [internal_name(self._settings, "candidates")] if judge_address(self._settings) else []
+        )
         for topic in worker_topics(self._settings) + candidates:
             leaders = {
                 TopicPartition(topic, part["partition"]): part["leader"]
@@ -122,12 +120,15 @@ class _Cluster:
                 yield await self._check_record_size(topic)
         yield await self._check_group(self._settings.group, self._settings.topics)
         if candidates:
-            yield await self._check_group(judge_group(self._settings), candidates)
+            yield await self._check_group(internal_name(self._settings, "judge"), candidates)
         # Only rules that span events need these, and a worker makes them when it meets one.
-        pair = (facts_topic(self._settings), changelog_topic(self._settings))
+        pair = (internal_name(self._settings, "facts"), internal_name(self._settings, "changelog"))
         if any(topic in described for topic in pair):
             yield _state_topics({topic: len(described.get(topic, [])) for topic in pair})
-        for topic in (changelog_topic(self._settings), memory_topic(self._settings)):
+        for topic in (
+            internal_name(self._settings, "changelog"),
+            internal_name(self._settings, "memory"),
+        ):
             if topic in described:
                 yield await self._check_compaction(topic)
 
@@ -141,7 +142,7 @@ class _Cluster:
             )
         if min(leaders.values()) < 0:
             return failed(check, "a partition has no leader", _CHECK_BROKERS)
-        if topic not in (*self._settings.topics, candidates_topic(self._settings)):
+        if topic not in (*self._settings.topics, internal_name(self._settings, "candidates")):
             return ok(check, "exists")
         try:
             ends = await self._consumer.end_offsets(list(leaders))

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from agentweir.events.memory import Conversation, Memories
@@ -34,9 +35,16 @@ class Context:
     missing: list[str] = field(default_factory=list)
     """Says which text the record only points to. Every copy of a context shares this list."""
 
+    def copy(self) -> Context:
+        """Most records need one, and ``dataclasses.replace`` takes several times as long."""
+        return Context(*_values_of(self))
+
     @property
     def conversation(self) -> Conversation:
         return Conversation(self.stream, self.session_id)
+
+
+_values_of = attrgetter(*(own.name for own in fields(Context)))
 
 
 class LogFormat(NamedTuple):

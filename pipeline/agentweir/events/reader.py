@@ -264,7 +264,7 @@ def _within(wrapper: Object, context: Context) -> Context:
 
 def _labelled(record: Object, context: Context) -> Context:
     """Takes the labels that a shipper put beside a record's own keys, where it has no others."""
-    own = replace(context)
+    own = context.copy()
     own.session_id = own.session_id or first_text(record, "session_id", "sessionId")
     own.agent_id = own.agent_id or first_text(record, "agent_id", "agentId")
     own.time = (

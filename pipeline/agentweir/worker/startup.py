@@ -21,7 +21,7 @@ from agentweir.scanning.builder import build_reader
 from agentweir.settings import Settings
 from agentweir.store import Store
 from agentweir.store.location import Folder, locate
-from agentweir.worker.state.topics import candidates_topic
+from agentweir.worker.state.topics import internal_name
 from agentweir.worker.supervisor import supervise
 
 log = logging.getLogger(__name__)
@@ -93,7 +93,7 @@ def _open_servers(settings: Settings) -> Store:
     """Creates the missing topics, and opens the store."""
     # A failure here ends the worker with one clear line, which the libraries' own would bury.
     logs.silence_libraries()
-    candidates = [candidates_topic(settings)] if judge_address(settings) else []
+    candidates = [internal_name(settings, "candidates")] if judge_address(settings) else []
     asyncio.run(ensure_topics(settings, worker_topics(settings) + candidates))
     store = Store.open(settings, write=True)
     _start_log(settings)

@@ -28,7 +28,7 @@ from agentweir.store.judgements import add_judgements, calls_by_hour, settled_am
 from agentweir.worker.judging.messages import candidate_in
 from agentweir.worker.judging.texts import fill_in_texts
 from agentweir.worker.sinks.alerts import AlertSink
-from agentweir.worker.state.topics import candidates_topic, judge_group
+from agentweir.worker.state.topics import internal_name
 from agentweir.worker.store_writer import StoreWriter
 from agentweir.worker.telemetry.metrics import Metrics
 
@@ -49,7 +49,7 @@ class CandidateConsumer(ConsumerRebalanceListener):  # type: ignore[misc]
         self._writer = writer
         self._metrics = metrics
         self._counts = metrics.tally.judge
-        self._topic = candidates_topic(settings)
+        self._topic = internal_name(settings, "candidates")
         self._judge = build_judge(settings)
         self._budget = CallBudget(settings.judge_budget)
         self._judging: Judging | None = None
@@ -108,7 +108,7 @@ class CandidateConsumer(ConsumerRebalanceListener):  # type: ignore[misc]
         unlimited = self._settings.model_copy(update={"max_record_bytes": MAX_RECORD_BYTES})
         self._kafka = new_consumer(
             unlimited,
-            judge_group(self._settings),
+            internal_name(self._settings, "judge"),
             partition_assignment_strategy=(OneReader,),
             auto_offset_reset="none",
         )

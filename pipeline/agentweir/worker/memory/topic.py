@@ -23,7 +23,7 @@ from agentweir.settings import Settings
 from agentweir.worker.batch import Batch
 from agentweir.worker.delivery import Sink
 from agentweir.worker.memory.journal import FRAGMENTS, REREAD_BYTES, Handover, Note
-from agentweir.worker.state.topics import COMPACTED, memory_topic
+from agentweir.worker.state.topics import COMPACTED, internal_name
 
 log = logging.getLogger(__name__)
 
@@ -45,7 +45,7 @@ class MemoryTopic(Sink):
         """Needs a running event loop."""
         self.is_usable = True
         self._settings = settings
-        self._topic = memory_topic(settings)
+        self._topic = internal_name(settings, "memory")
         self._publisher = Publisher(settings, self._topic, batch_bytes=_BATCH_BYTES)
         self._reader = RangeReader(settings)
         self._partitions = 0

@@ -9,7 +9,7 @@ from agentweir.settings import Settings
 from agentweir.worker.batch import Batch
 from agentweir.worker.delivery import Sink
 from agentweir.worker.judging.messages import as_message
-from agentweir.worker.state.topics import candidates_topic
+from agentweir.worker.state.topics import internal_name
 from agentweir.worker.telemetry.metrics import Metrics
 
 _BATCH_BYTES = 256 << 10
@@ -20,7 +20,7 @@ class CandidateSink(Sink):
     def __init__(self, settings: Settings, metrics: Metrics) -> None:
         self._with_text = settings.evidence != "references"
         self._metrics = metrics
-        topic = candidates_topic(settings)
+        topic = internal_name(settings, "candidates")
         self._publisher = Publisher(settings, topic, batch_bytes=_BATCH_BYTES, compress=True)
         # A model API sends the whole conversation again on each turn.
         self._sent: RecentKeys[CandidateKey] = RecentKeys(_REMEMBERED_KEYS)

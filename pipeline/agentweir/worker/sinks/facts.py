@@ -13,7 +13,7 @@ from agentweir.worker.batch import Batch
 from agentweir.worker.delivery import Sink
 from agentweir.worker.sinks.alerts import AlertSink
 from agentweir.worker.state.service import StateTables
-from agentweir.worker.state.topics import facts_topic
+from agentweir.worker.state.topics import internal_name
 from agentweir.worker.store_writer import StoreWriter
 from agentweir.worker.telemetry.fault_log import log_faults
 from agentweir.worker.telemetry.metrics import Metrics
@@ -29,7 +29,7 @@ class FactSink(Sink):
         metrics: Metrics,
     ) -> None:
         self.tables = StateTables(settings, engine, self._deliver_result)
-        self._topic = facts_topic(settings)
+        self._topic = internal_name(settings, "facts")
         self._alerts = alerts
         self._writer = writer
         self._metrics = metrics

@@ -7,6 +7,7 @@ import contextlib
 import itertools
 import time
 from collections.abc import Callable, Coroutine
+from typing import Any
 
 import faust
 from aiokafka import errors
@@ -23,7 +24,7 @@ from agentweir.worker.state.changelog import Changelog
 from agentweir.worker.state.consumer import Ownership, StateConsumer
 from agentweir.worker.state.facts import read_facts
 from agentweir.worker.state.table import GroupTable
-from agentweir.worker.state.topics import changelog_topic, facts_topic, faust_group
+from agentweir.worker.state.topics import internal_name
 
 _TICK_SECONDS = 1
 _TICKS_BETWEEN_EXPIRIES = 60
@@ -45,7 +46,7 @@ class StateApp(faust.App):
     def __init__(self, settings: Settings, updater: TableUpdater, report: OnResult) -> None:
         """Needs a running event loop, and topics that exist."""
         super().__init__(
-            faust_group(settings),
+            internal_name(settings, "state"),
             loop=asyncio.get_running_loop(),
             env={},
             store="memory://",
@@ -60,12 +61,13 @@ class StateApp(faust.App):
         self.failure: asyncio.Future[None] = self.loop.create_future()
         self._settings, self._updater, self._report = settings, updater, report
         self._changelog = Changelog(settings)
-        raw = {"key_serializer": "raw", "value_serializer": "raw", "acks": False}
-        changelog = self.topic(changelog_topic(settings), allow_empty=True, **raw)  # type: ignore[arg-type]
+        raw: dict[str, Any] = {"key_serializer": "raw", "value_serializer": "raw", "acks": False}
+        changelog = self.topic(internal_name(settings, "changelog"), allow_empty=True, **raw)
         table = self.Table("groups", changelog_topic=changelog)
         assert isinstance(table, GroupTable)
         self.table = table
-        self.agent(self.topic(facts_topic(settings), **raw), name="remember")(self._remember)  # type: ignore[arg-type]
+        facts = self.topic(internal_name(settings, "facts"), **raw)
+        self.agent(facts, name="remember")(self._remember)
         self.finalize()
         assert isinstance(self.consumer, StateConsumer)
         self.reader = self.consumer
@@ -197,7 +199,7 @@ class StateApp(faust.App):
 
     async def _complete_until(self, ownership: Ownership, now: float) -> dict[int, float]:
         """The time up to which each partition's facts are in. A missing span may be in the rest."""
-        topic = facts_topic(self._settings)
+        topic = internal_name(self._settings, "facts")
         try:
             ends = await self.reader.highwaters(
                 *(TP(topic, number) for number in ownership.handled)

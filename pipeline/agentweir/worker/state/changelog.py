@@ -14,7 +14,7 @@ from agentweir.kafka.ranges import RangeReader
 from agentweir.kafka.records import Message
 from agentweir.settings import Settings
 from agentweir.worker.state.shard import LoggedShard
-from agentweir.worker.state.topics import changelog_topic
+from agentweir.worker.state.topics import internal_name
 
 # In a header, since a deletion has no value.
 _ABOUT_NAME = "about"
@@ -28,7 +28,7 @@ _FRAMING_BYTES = 150
 class Changelog:
     def __init__(self, settings: Settings) -> None:
         """Needs a running event loop."""
-        self._topic = changelog_topic(settings)
+        self._topic = internal_name(settings, "changelog")
         self._publisher = Publisher(settings, self._topic, batch_bytes=_BATCH_BYTES)
         self._reader = RangeReader(settings)
 

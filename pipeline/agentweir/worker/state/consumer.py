@@ -24,7 +24,7 @@ from agentweir.settings import Settings
 from agentweir.worker.state import FAUST_LOG
 from agentweir.worker.state.changelog import restore
 from agentweir.worker.state.table import ShardedStore
-from agentweir.worker.state.topics import facts_topic, faust_group
+from agentweir.worker.state.topics import internal_name
 
 log = logging.getLogger(__name__)
 
@@ -149,7 +149,7 @@ class StateConsumer(driver.Consumer):
 
     async def _fetch_facts(self) -> dict[TP, list[ConsumerRecord]]:
         shards = self.store.shards
-        partitions = {TP(facts_topic(self.settings), number) for number in shards}
+        partitions = {TP(internal_name(self.settings, "facts"), number) for number in shards}
         if self.ownership is None:
             with contextlib.suppress(errors.IllegalStateError):  # A rebalance has come between.
                 positions = {tp.partition: await self.position(tp) or 0 for tp in partitions}
@@ -215,7 +215,7 @@ class _ConsumerThread(driver.AIOKafkaConsumerThread):
         settings = self.consumer.settings
         return new_consumer(
             settings,
-            faust_group(settings),
+            internal_name(settings, "state"),
             partition_assignment_strategy=[self.app.assignor],
             max_poll_records=_RECORDS_A_FETCH,
             fetch_max_wait_ms=200,

@@ -22,7 +22,7 @@ from agentweir.kafka.publisher import Publisher
 from agentweir.settings import Settings
 from agentweir.worker.state.app import OnResult, StateApp
 from agentweir.worker.state.facts import as_messages
-from agentweir.worker.state.topics import LARGEST_MESSAGE_BYTES, ensure_state_topics, facts_topic
+from agentweir.worker.state.topics import LARGEST_MESSAGE_BYTES, ensure_state_topics, internal_name
 
 _FINISH_SECONDS = 0.5
 
@@ -44,7 +44,7 @@ class StateTables:
             settings.state_groups,
             largest_state_bytes=LARGEST_MESSAGE_BYTES,
         )
-        self._publisher = Publisher(settings, facts_topic(settings))
+        self._publisher = Publisher(settings, internal_name(settings, "facts"))
         self._partitions = 0
         self._is_needed, self._can_send = asyncio.Event(), asyncio.Event()
         self._app: StateApp | None = None

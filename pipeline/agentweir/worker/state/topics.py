@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import zlib
 from collections import Counter
+from typing import Literal
 
 from agentweir.kafka.clients import StreamError, ensure_topics, partitions_of
 from agentweir.settings import Settings
@@ -22,33 +23,21 @@ COMPACTED = {
 }
 
 
-def facts_topic(settings: Settings) -> str:
-    return f"{_prefix(settings)}.facts"
-
-
-def changelog_topic(settings: Settings) -> str:
-    return f"{_prefix(settings)}.changelog"
-
-
-def memory_topic(settings: Settings) -> str:
-    return f"{_prefix(settings)}.memory"
-
-
-def candidates_topic(settings: Settings) -> str:
-    return f"{_prefix(settings)}.candidates"
-
-
-def judge_group(settings: Settings) -> str:
-    return f"{_prefix(settings)}.judge"
-
-
-def faust_group(settings: Settings) -> str:
-    return f"{_prefix(settings)}.state"
+def internal_name(
+    settings: Settings,
+    kind: Literal["facts", "changelog", "memory", "candidates", "judge", "state"],
+) -> str:
+    """The name of one of the workers' own topics, or of the group ``judge`` or ``state``."""
+    # A topic's name allows fewer characters than a group's.
+    prefix = re.sub(r"[^A-Za-z0-9._-]", "-", settings.group)[:200]
+    if prefix != settings.group:
+        prefix += f"-{zlib.crc32(settings.group.encode()):x}"
+    return f"{prefix}.{kind}"
 
 
 async def ensure_state_topics(settings: Settings) -> int:
     """Creates the two topics if they are missing. Returns how many partitions each has."""
-    facts, changelog = facts_topic(settings), changelog_topic(settings)
+    facts, changelog = internal_name(settings, "facts"), internal_name(settings, "changelog")
     await ensure_topics(settings, [facts])
     await ensure_topics(settings, [changelog], COMPACTED)
     counts = Counter(part.topic for part in await partitions_of(settings, [facts, changelog]))
@@ -58,9 +47,3 @@ async def ensure_state_topics(settings: Settings) -> int:
             f"but have {counts[facts]} and {counts[changelog]}"
         )
     return counts[facts]
-
-
-def _prefix(settings: Settings) -> str:
-    """The group's name, made fit for a topic's, which allows fewer characters."""
-    legal = re.sub(r"[^A-Za-z0-9._-]", "-", settings.group)[:200]
-    return legal if legal == settings.group else f"{legal}-{zlib.crc32(settings.group.encode()):x}"

@@ -87,7 +87,7 @@ class Session:
         return max(0, len(alerted) - _ALERTED_PASSAGES)
 
     def is_new(self, action: Fact) -> bool:
-        """Whether this is the first telling of an action. It is noted as seen."""
+        """Whether this is the first report of an action. It is noted as seen."""
         mark = f"{action.role[0]}{action.id[:_SEEN_ID_LENGTH]} "
         if mark in self._state["seen"]:
             return False
