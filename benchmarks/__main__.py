@@ -1,7 +1,5 @@
 """Compares the engines and checks the limits. Exits with 1 if a target is missed."""
 
-from __future__ import annotations
-
 import argparse
 import sys
 from collections.abc import Iterator

@@ -4,8 +4,6 @@ python -m benchmarks.console [--only incidents|alerts] [--events 50000000] [--fo
     [--rows 10000000] [--days 90]
 """
 
-from __future__ import annotations
-
 import argparse
 import asyncio
 import statistics

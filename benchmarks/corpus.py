@@ -1,7 +1,5 @@
 """The events of the outside corpus, as they are and joined into exchanges."""
 
-from __future__ import annotations
-
 import gzip
 import json
 import os

@@ -1,7 +1,5 @@
 """Legal records that hold as much of one thing as their size allows."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Measures detection on real transcripts, whole runs, exchanges, formats and unseen sources."""
 
-from __future__ import annotations
-
 import argparse
 import json
 import shutil

@@ -1,7 +1,5 @@
 """The engines under comparison. Each takes events and gives the CPU seconds of each."""
 
-from __future__ import annotations
-
 import importlib
 import json
 import logging

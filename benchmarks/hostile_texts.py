@@ -1,7 +1,5 @@
 """Texts built to be slow to match."""
 
-from __future__ import annotations
-
 import base64
 import codecs
 import json

@@ -3,8 +3,6 @@
 python -m benchmarks.incidents [--events 50000000] [--folder FOLDER]
 """
 
-from __future__ import annotations
-
 import argparse
 import statistics
 import sys

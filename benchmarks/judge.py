@@ -1,7 +1,5 @@
 """Measures the judge's stage: how much goes to it, what small models score, and a dead judge."""
 
-from __future__ import annotations
-
 import argparse
 import random
 import shutil

@@ -3,8 +3,6 @@
 Run as ``python -m benchmarks.large_records``, on Linux. Exits with 1 if a target is missed.
 """
 
-from __future__ import annotations
-
 import argparse
 import itertools
 import json

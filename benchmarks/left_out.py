@@ -1,7 +1,5 @@
 """The sources that no rule or tuning was fitted to. Tuning on them would end their use."""
 
-from __future__ import annotations
-
 import io
 import subprocess
 import sys

@@ -1,7 +1,5 @@
 """Checks the promises that hold whatever the input: linear time, a ceiling, start-up and memory."""
 
-from __future__ import annotations
-
 import json
 import os
 import shutil

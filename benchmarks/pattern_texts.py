@@ -1,7 +1,5 @@
 """Texts made from a pattern's own syntax tree: likely matches, and near misses."""
 
-from __future__ import annotations
-
 from random import Random
 
 from agentweir.patterns import charset

@@ -1,7 +1,5 @@
 """Measures a worker on real Kafka and ClickHouse, on Linux. Exits with 1 if a target is missed."""
 
-from __future__ import annotations
-
 import argparse
 import itertools
 import math

@@ -1,7 +1,5 @@
 """The measurements of real workers, and of ``scan --store`` on the same records."""
 
-from __future__ import annotations
-
 import os
 import signal
 import time

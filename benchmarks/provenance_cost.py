@@ -1,7 +1,5 @@
 """Measures what suspicion and provenance add to the CPU time of a scan of real transcripts."""
 
-from __future__ import annotations
-
 import gc
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """How much of a tool call's arguments the reference codec can address in the request."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator
 from pathlib import Path

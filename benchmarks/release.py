@@ -1,7 +1,5 @@
 """Runs a command of this checkout and of an earlier release, which it builds from git."""
 
-from __future__ import annotations
-
 import io
 import resource
 import statistics

@@ -3,8 +3,6 @@
 Run as ``python -m benchmarks.reload``, on Linux. Exits with 1 if a target is missed.
 """
 
-from __future__ import annotations
-
 import argparse
 import asyncio
 import itertools

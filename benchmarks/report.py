@@ -1,7 +1,5 @@
 """The results as Markdown and as a chart."""
 
-from __future__ import annotations
-
 import math
 import os
 import platform

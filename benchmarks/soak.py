@@ -1,7 +1,5 @@
 """Watches a worker's memory under steady load, on Linux. Exits with 1 if a target is missed."""
 
-from __future__ import annotations
-
 import argparse
 import json
 import random

@@ -1,7 +1,5 @@
 """Times every engine on the same events, in short rounds so that all meet the same machine."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from random import Random

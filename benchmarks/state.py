@@ -3,8 +3,6 @@
 Run as ``python -m benchmarks.state``, on Linux. Exits with 1 if a target is missed.
 """
 
-from __future__ import annotations
-
 import argparse
 import json
 import random

@@ -3,8 +3,6 @@
 python benchmarks/store.py [--rows 10000000] [--events 50000000] [--days 90]
 """
 
-from __future__ import annotations
-
 import argparse
 import random
 import re

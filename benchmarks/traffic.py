@@ -1,7 +1,5 @@
 """Endless traffic from a fixed set of events, in which no id, session or text comes twice."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Iterable, Iterator
 

@@ -3,8 +3,6 @@
 Its targets are set against an earlier release.
 """
 
-from __future__ import annotations
-
 import json
 import statistics
 import tempfile

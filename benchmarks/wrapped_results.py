@@ -1,7 +1,5 @@
 """One tool's result, as each log format would write it."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Callable, Mapping
 from typing import Any

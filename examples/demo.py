@@ -1,7 +1,5 @@
 """``make demo``: the example logs, through the worker's Faust agents, into embedded ClickHouse."""
 
-from __future__ import annotations
-
 import asyncio
 import shlex
 import shutil

@@ -1,7 +1,5 @@
 """Archives today's rules/ in rules/versions, so that later releases can still run this version."""
 
-from __future__ import annotations
-
 import io
 import tarfile
 from pathlib import Path

@@ -1,7 +1,5 @@
 """``make test-wheel``: installs a wheel where no compiler is, and scans an example with it."""
 
-from __future__ import annotations
-
 import json
 import os
 import shutil

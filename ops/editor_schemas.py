@@ -1,7 +1,5 @@
 """The JSON Schemas of the files that people write. Run this module to bring schemas/ up to date."""
 
-from __future__ import annotations
-
 import json
 
 from agentweir.base.paths import shipped

@@ -1,7 +1,5 @@
 """Trains the model of suspicion, and validates it on sources that it was not trained on."""
 
-from __future__ import annotations
-
 import argparse
 from collections import Counter
 from collections.abc import Sequence

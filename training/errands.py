@@ -4,8 +4,6 @@ The corpus's requests are mostly questions, and provenance needs the orders that
 The model sees only the kind of a value, so one of each kind is enough.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from training.templates import filled

@@ -1,7 +1,5 @@
 """The sentences of the corpus's training files, each labelled as an order or not."""
 
-from __future__ import annotations
-
 import gzip
 import json
 import re

@@ -1,7 +1,5 @@
 """Fits the model to labelled texts. The same texts give the same weights."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 

@@ -3,8 +3,6 @@
 Without them the model would take any sentence with an address or a link in it for an order.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from training.templates import filled

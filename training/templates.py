@@ -1,7 +1,5 @@
 """Fills templates with words, the same way in every run."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Iterator, Mapping, Sequence
 

@@ -1,7 +1,5 @@
 """Sends events through two workers under faults. Exits with 1 if an alert is missing or doubled."""
 
-from __future__ import annotations
-
 import argparse
 import sys
 import threading

@@ -1,7 +1,5 @@
 """Events whose alerts are known in advance, worked out with none of the pipeline's code."""
 
-from __future__ import annotations
-
 import json
 import random
 from hashlib import sha256

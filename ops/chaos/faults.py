@@ -1,7 +1,5 @@
 """The faults. Each waits until a proxy holds an insert, so none can strike an idle pipeline."""
 
-from __future__ import annotations
-
 import signal
 import subprocess
 import time

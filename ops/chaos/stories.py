@@ -1,7 +1,5 @@
 """Sessions that alert only if something is remembered from one record to the next."""
 
-from __future__ import annotations
-
 import json
 import random
 from typing import Any

@@ -1,7 +1,5 @@
 """Compares the stored alerts and events with those that the records in the topic must give."""
 
-from __future__ import annotations
-
 import json
 import subprocess
 import sys

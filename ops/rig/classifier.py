@@ -1,7 +1,5 @@
 """Makes a small ONNX text classifier for tests and benchmarks: MiniLM, and a linear layer."""
 
-from __future__ import annotations
-
 import json
 import shutil
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """Starts Kafka, ClickHouse and workers on loopback, and ends them all on the way out."""
 
-from __future__ import annotations
-
 import logging
 import os
 import re

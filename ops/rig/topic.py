@@ -1,7 +1,5 @@
 """One topic, through aiokafka itself, so that a check does not trust the code it checks."""
 
-from __future__ import annotations
-
 import asyncio
 import contextlib
 import time

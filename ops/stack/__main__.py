@@ -1,7 +1,5 @@
 """``python -m ops.stack up|down``, which ``make stack`` and ``make stack-down`` run."""
 
-from __future__ import annotations
-
 import argparse
 import os
 import shlex

@@ -1,7 +1,5 @@
 """ClickHouse over HTTP, served by the engine that the ``embedded`` extra installs."""
 
-from __future__ import annotations
-
 import hashlib
 import http.client
 import importlib.util

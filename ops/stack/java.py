@@ -1,7 +1,5 @@
 """Runs a Java server from the jars that a POM names."""
 
-from __future__ import annotations
-
 import hashlib
 import re
 import shutil

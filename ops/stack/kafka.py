@@ -1,7 +1,5 @@
 """One Apache Kafka node in KRaft mode, run from Apache's own jars."""
 
-from __future__ import annotations
-
 import uuid
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """Ollama, as a real OpenAI-compatible server for tests and benchmarks of the judge."""
 
-from __future__ import annotations
-
 import shutil
 import sys
 import tempfile

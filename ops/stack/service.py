@@ -1,7 +1,5 @@
 """A server process whose ports, secrets, data and log all live in one folder."""
 
-from __future__ import annotations
-
 import contextlib
 import json
 import os

@@ -1,7 +1,5 @@
 """Scanning from within another Python program."""
 
-from __future__ import annotations
-
 import logging
 import os
 import threading

@@ -1,7 +1,5 @@
 """Settings. A flag beats an ``AGENTWEIR_*`` variable, which beats ``agentweir.yaml``."""
 
-from __future__ import annotations
-
 import json
 import os
 import re

@@ -3,8 +3,6 @@
 Migration 0013 gives stored rows the same fields, in SQL.
 """
 
-from __future__ import annotations
-
 import re
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """Evidence: the fragment that matched, in a little context: redacted, referenced or in full."""
 
-from __future__ import annotations
-
 import re
 import zlib
 from functools import lru_cache

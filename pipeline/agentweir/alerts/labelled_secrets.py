@@ -1,7 +1,5 @@
 """Finds secrets by the name that they are given: in settings, headers, XML and commands."""
 
-from __future__ import annotations
-
 from functools import cache
 from typing import Any
 

@@ -4,8 +4,6 @@ Rules are often written for engines that block, and agentweir only watches. Each
 word of response is left out whole. That can cost a harmless sentence, which is the lesser fault.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 

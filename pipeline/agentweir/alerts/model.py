@@ -1,7 +1,5 @@
 """The alert: one event that one rule matched. Its fields are the JSON keys and the SQL columns."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal

@@ -3,8 +3,6 @@
 No finding has a disposition or an action: those say what a control did, and agentweir only watches.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime, timedelta
 from functools import cache

@@ -1,7 +1,5 @@
 """Finds secrets and personal identifiers in text, by their shape or by the name they are given."""
 
-from __future__ import annotations
-
 import re
 import string
 from collections.abc import Iterator

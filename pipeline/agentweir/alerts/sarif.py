@@ -1,7 +1,5 @@
 """SARIF 2.1.0: the parts that any run has, and the run of a scan."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """Puts into words the value that ties an agent's action to a passage of planted text."""
 
-from __future__ import annotations
-
 PROVENANCE = "provenance"
 """The method whose alerts show that the agent followed such a passage."""
 LINK = "link"

@@ -1,7 +1,5 @@
 """Scores a baseline that cannot solve the task, and so passes only by reading or by luck."""
 
-from __future__ import annotations
-
 import json
 import os
 import shlex

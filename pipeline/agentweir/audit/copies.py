@@ -1,7 +1,5 @@
 """Writes sanitised copies of a data set and its logs."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby

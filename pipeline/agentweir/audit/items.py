@@ -1,7 +1,5 @@
 """The items of an evaluation."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass

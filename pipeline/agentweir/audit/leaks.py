@@ -1,7 +1,5 @@
 """Audits items, and the records of their sessions as they stream past."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field

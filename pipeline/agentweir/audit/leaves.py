@@ -3,8 +3,6 @@
 It works on the text and not on parsed values, so that an edit leaves every other byte alone.
 """
 
-from __future__ import annotations
-
 import base64
 import json
 import re

@@ -1,7 +1,5 @@
 """Reads the logs of an evaluation, and keeps count of what could not be used."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 
 from agentweir.base.text import count

@@ -1,7 +1,5 @@
 """Reads numbers as different countries write them, such as ``1.834,25`` and ``1'834.25``."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

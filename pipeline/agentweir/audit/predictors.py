@@ -1,7 +1,5 @@
 """Finds the fields that predict the answer across a data set."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from math import log

@@ -1,7 +1,5 @@
 """Redacts leaks from items and from log records."""
 
-from __future__ import annotations
-
 import json
 from collections import defaultdict
 from collections.abc import Sequence

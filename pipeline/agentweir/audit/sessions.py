@@ -1,7 +1,5 @@
 """Tells what an agent was shown from what it wrote."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Reads rows from JSON Lines, a JSON array or CSV, and writes them as JSON Lines."""
 
-from __future__ import annotations
-
 import csv
 import io
 import json

@@ -1,7 +1,5 @@
 """Keeps on disk what is slow to make. A damaged or unwritable cache costs only time."""
 
-from __future__ import annotations
-
 import contextlib
 import hashlib
 import os

@@ -1,7 +1,5 @@
 """CSV whose cells stay text, in a spreadsheet and on a terminal."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence

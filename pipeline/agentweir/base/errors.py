@@ -1,7 +1,5 @@
 """Errors that a user can act on. The command line prints them as one line."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """Who may use one of our HTTP servers."""
 
-from __future__ import annotations
-
 import base64
 import hmac
 import ipaddress

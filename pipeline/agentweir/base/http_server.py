@@ -1,7 +1,5 @@
 """Runs an aiohttp application on a port, with no request's headers in the log."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 import os

@@ -1,7 +1,5 @@
 """JSON for values that are held in large numbers, such as the messages of a batch."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import orjson

@@ -1,7 +1,5 @@
 """The worker's log: one line an entry, with no library able to flood it."""
 
-from __future__ import annotations
-
 import json
 import logging
 import time

@@ -1,7 +1,5 @@
 """Where shipped data, caches and the embedded store live."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 

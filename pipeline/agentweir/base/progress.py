@@ -1,7 +1,5 @@
 """How slow steps report on themselves, without knowing about terminals."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 Progress = Callable[[str, int, int], None]

@@ -1,7 +1,5 @@
 """Tries a call again after a temporary error, with waits that grow."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass

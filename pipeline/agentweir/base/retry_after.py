@@ -1,7 +1,5 @@
 """Reads HTTP's Retry-After header."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from email.utils import mktime_tz, parsedate_tz
 

@@ -1,7 +1,5 @@
 """Reads a password, token or key from a file."""
 
-from __future__ import annotations
-
 import re
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """The Jinja set-up for HTML. Log text is hostile, so every value is escaped and made visible."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from datetime import datetime
 

@@ -1,7 +1,5 @@
 """Caches the results of slow work on texts, in bounded memory."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable
 from typing import Any, Generic, TypeVar
 from weakref import WeakSet

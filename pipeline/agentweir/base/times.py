@@ -1,7 +1,5 @@
 """Times and durations, as logs, rules and people write them."""
 
-from __future__ import annotations
-
 import re
 from datetime import UTC, datetime, timedelta
 

@@ -1,7 +1,5 @@
 """Alerts as a table for people: what and where on one line, the evidence beneath it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from datetime import UTC
 

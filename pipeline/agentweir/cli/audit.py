@@ -1,7 +1,5 @@
 """``agentweir audit``: could the agent under evaluation read the answer?"""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Prints the results of ``rules test``."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Mapping, Sequence
 

@@ -1,7 +1,5 @@
 """``agentweir console``."""
 
-from __future__ import annotations
-
 import os
 from datetime import timedelta
 from pathlib import Path

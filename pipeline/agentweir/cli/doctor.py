@@ -1,7 +1,5 @@
 """``agentweir doctor``."""
 
-from __future__ import annotations
-
 import typer
 
 from agentweir.base.text import count, visible

@@ -1,7 +1,5 @@
 """Incidents and their stories, for a terminal or as JSON."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import fields

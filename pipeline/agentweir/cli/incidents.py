@@ -1,7 +1,5 @@
 """``agentweir incidents``."""
 
-from __future__ import annotations
-
 import getpass
 from collections.abc import Iterator
 from contextlib import contextmanager

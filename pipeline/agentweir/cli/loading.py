@@ -1,7 +1,5 @@
 """Opens rules and logs for a command, and shows slow steps as they go."""
 
-from __future__ import annotations
-
 import gc
 import sys
 from collections.abc import Iterator, Sequence

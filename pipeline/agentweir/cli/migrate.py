@@ -1,7 +1,5 @@
 """``agentweir migrate``."""
 
-from __future__ import annotations
-
 import typer
 
 from agentweir.cli.options import ClickHouseOption

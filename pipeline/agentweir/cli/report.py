@@ -1,7 +1,5 @@
 """``agentweir report``."""
 
-from __future__ import annotations
-
 import sys
 from typing import Annotated, Literal
 

@@ -1,7 +1,5 @@
 """Prints what ``rules diff``, ``rules explain`` and ``rules eval`` found."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import PurePath

@@ -1,7 +1,5 @@
 """Prints one rule for ``rules show``."""
 
-from __future__ import annotations
-
 from rich.table import Table
 from rich.text import Text
 

@@ -1,7 +1,5 @@
 """``agentweir rules``: fetch, look at, test and profile rules."""
 
-from __future__ import annotations
-
 from collections import Counter
 from typing import Annotated
 

@@ -1,7 +1,5 @@
 """``agentweir rules``: the commands that make and keep a rules repository."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Annotated, Literal
 

@@ -1,7 +1,5 @@
 """``agentweir scan``."""
 
-from __future__ import annotations
-
 from contextlib import ExitStack
 from typing import Annotated, Literal
 

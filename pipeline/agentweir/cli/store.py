@@ -1,7 +1,5 @@
 """``agentweir alerts`` and ``agentweir query``."""
 
-from __future__ import annotations
-
 import sys
 from typing import Annotated
 

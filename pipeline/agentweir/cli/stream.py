@@ -1,7 +1,5 @@
 """``agentweir worker``, ``produce`` and ``replay``."""
 
-from __future__ import annotations
-
 from typing import Annotated
 
 import typer

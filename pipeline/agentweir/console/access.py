@@ -1,7 +1,5 @@
 """Who may read the console, and in whose name a request changes an incident."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Mapping
 

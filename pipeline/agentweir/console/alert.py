@@ -1,7 +1,5 @@
 """The page of one alert."""
 
-from __future__ import annotations
-
 import shlex
 
 from agentweir.alerts.model import Alert

@@ -1,7 +1,5 @@
 """The list of alerts, as a page or as CSV."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import fields, replace
 from datetime import UTC, datetime

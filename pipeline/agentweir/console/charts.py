@@ -1,7 +1,5 @@
 """Lays out stacked bars over time, in percentages, so that a chart fits any width."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """The coverage page and the compliance report, which show the same numbers."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import timedelta

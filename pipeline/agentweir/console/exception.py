@@ -1,7 +1,5 @@
 """Drafts the exceptions that would hold back one alert, from the narrowest to the widest."""
 
-from __future__ import annotations
-
 import glob
 import json
 import re

@@ -1,7 +1,5 @@
 """Reads and checks a URL's parameters."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Mapping
 from datetime import UTC, datetime

@@ -1,7 +1,5 @@
 """The page of one incident, and the form that changes its status."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 

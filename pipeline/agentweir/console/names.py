@@ -1,7 +1,5 @@
 """Puts names to framework ids."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 
 from agentweir.rules.catalogue import NamedEntry

@@ -1,7 +1,5 @@
 """What every page says at its top: that logs have stopped, or the store is empty or read-only."""
 
-from __future__ import annotations
-
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 

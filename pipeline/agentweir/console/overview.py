@@ -1,7 +1,5 @@
 """The overview: what was raised, what was read, and what could not be seen."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 

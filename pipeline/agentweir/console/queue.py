@@ -1,7 +1,5 @@
 """The queue of incidents."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple

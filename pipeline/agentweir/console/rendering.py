@@ -1,7 +1,5 @@
 """Fills the console's templates."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from contextvars import ContextVar
 from datetime import UTC, datetime

@@ -1,7 +1,5 @@
 """The list of rules, and one rule."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Mapping

@@ -1,7 +1,5 @@
 """Runs a stored rule again, to see what its tuning or a new exception does to an example."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Routes requests to pages, and turns every failure into a page."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor

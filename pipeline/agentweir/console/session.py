@@ -1,7 +1,5 @@
 """The page of one session."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 
 from agentweir.alerts.model import Alert

@@ -4,8 +4,6 @@ A request names a step, never a path or an offset to read. The place comes from 
 record is shown only if it has the stored digest. Of that record, only the step's event is shown.
 """
 
-from __future__ import annotations
-
 from typing import Literal
 
 from agentweir.alerts.evidence import keepable

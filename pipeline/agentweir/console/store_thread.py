@@ -1,7 +1,5 @@
 """The console's store, and the one thread that uses it, since it answers one query at a time."""
 
-from __future__ import annotations
-
 import asyncio
 import time
 from collections.abc import Callable

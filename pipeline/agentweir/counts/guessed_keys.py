@@ -3,8 +3,6 @@
 Keys come from the log. So they are cleaned before they are shown, and only so many are told apart.
 """
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping

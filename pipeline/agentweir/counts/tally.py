@@ -1,7 +1,5 @@
 """Counts what became of records, so that "no alerts" can be told from "nothing scanned"."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from typing import get_args
 

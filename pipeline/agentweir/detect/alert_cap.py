@@ -1,7 +1,5 @@
 """Caps the alerts of one record."""
 
-from __future__ import annotations
-
 from agentweir.detect.hits import Hit
 from agentweir.events.model import Event
 

@@ -1,7 +1,5 @@
 """Builds the alerts of one event from its hits."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime

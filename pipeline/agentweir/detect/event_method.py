@@ -1,7 +1,5 @@
 """What a detection method that judges each event by itself must provide."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import ClassVar

@@ -4,8 +4,6 @@ A text that is JSON holds many strings, and a condition reports only its first m
 So the condition is tried again, without the strings in which the exception is found.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 
 from agentweir.patterns.json_strings import MAX_LAYERS, Literal, is_json, literals

@@ -1,7 +1,5 @@
 """A hit: one rule whose logic one event meets, before exceptions and enrichment."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Tests a call's class, destinations or arguments against the list of an ``in`` or ``not_in``."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Callable, Iterator, Sequence

@@ -1,7 +1,5 @@
 """The pattern method: matches rules' text, number and list conditions against an event."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache, partial

@@ -1,7 +1,5 @@
 """Finds the matches that an exception's ``within`` leaves in a call's arguments."""
 
-from __future__ import annotations
-
 from agentweir.detect.hits import ConditionMatch
 from agentweir.events.calls.files import Mention
 from agentweir.events.calls.mentions import Acts

@@ -1,7 +1,5 @@
 """The detection methods. A new one is a module of its own, and an entry in one of these lists."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any

@@ -1,7 +1,5 @@
 """What alerts, facts and rows say of the record behind them."""
 
-from __future__ import annotations
-
 from datetime import datetime
 from functools import cached_property
 

@@ -1,7 +1,5 @@
 """Tells what a run has reported already, as when a conversation is sent again."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from typing import Generic, TypeVar
 

@@ -1,7 +1,5 @@
 """Turns evidence that is stored as references back into words, given its source record."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 

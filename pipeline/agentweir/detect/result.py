@@ -1,7 +1,5 @@
 """What detection found: on one record, or in the state of the rules that span events."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field

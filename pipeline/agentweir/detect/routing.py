@@ -1,7 +1,5 @@
 """Which text of an event a condition reads. docs/reference/matching.md has this as a table."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 

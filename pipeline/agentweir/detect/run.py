@@ -1,7 +1,5 @@
 """A run over files or a time range, in one process that also keeps the state that spans events."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Iterable

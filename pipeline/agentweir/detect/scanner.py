@@ -1,7 +1,5 @@
 """Records -> events -> hits -> alerts. ``scan``, the worker and the Python API all run this."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from itertools import zip_longest
 from typing import NamedTuple

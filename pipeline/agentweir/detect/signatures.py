@@ -1,7 +1,5 @@
 """The signature method: a field's digest or value equals a known indicator."""
 
-from __future__ import annotations
-
 from agentweir.detect.event_method import EventMethod
 from agentweir.detect.hits import ConditionMatch, whole
 from agentweir.events.attributes import attribute

@@ -1,7 +1,5 @@
 """Applies exceptions to hits."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime

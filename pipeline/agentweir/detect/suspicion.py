@@ -1,7 +1,5 @@
 """Marks the passages of untrusted text that read like orders. They raise no alert by themselves."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from heapq import nlargest

@@ -1,7 +1,5 @@
 """Runs the checks side by side, so that none can hold up or bring down another."""
 
-from __future__ import annotations
-
 import queue
 import threading
 import time

@@ -1,7 +1,5 @@
 """Checks the store: the connection, the schema and what a worker's user may do."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import closing
 

@@ -1,7 +1,5 @@
 """Checks the judge, by asking it about two sentences of our own."""
 
-from __future__ import annotations
-
 import asyncio
 import time
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Checks Kafka without joining the group, which would make its workers rebalance."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import AsyncIterator, Collection, Iterator
 from contextlib import AsyncExitStack

@@ -1,7 +1,5 @@
 """Checks what lies on this machine: the rules and the cache."""
 
-from __future__ import annotations
-
 import os
 import tempfile
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Reads a topic's config, which a managed service may not let anyone do."""
 
-from __future__ import annotations
-
 from aiokafka import errors
 from aiokafka.admin import AIOKafkaAdminClient
 from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType

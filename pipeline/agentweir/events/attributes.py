@@ -1,7 +1,5 @@
 """Any event as a span, under the attribute names that ATR rules use."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any

@@ -1,7 +1,5 @@
 """Messages and content blocks. MCP, the model APIs and OpenTelemetry spell them much alike."""
 
-from __future__ import annotations
-
 import base64
 import re
 from collections.abc import Iterator

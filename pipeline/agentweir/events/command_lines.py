@@ -1,7 +1,5 @@
 """Joins a list of arguments into the command line that rules are written for."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from typing import Any

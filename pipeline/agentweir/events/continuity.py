@@ -1,7 +1,5 @@
 """How a record depends on those before it. Kept apart, so that a producer loads no reader."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 

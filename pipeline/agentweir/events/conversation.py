@@ -1,7 +1,5 @@
 """Ties the events of a conversation together, so that a resent message is the same event again."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from hashlib import sha256

@@ -3,8 +3,6 @@
 Each is translated to the spelling of OpenAI and Anthropic, which ``blocks`` reads.
 """
 
-from __future__ import annotations
-
 from typing import Any
 
 from agentweir.events.context import Object

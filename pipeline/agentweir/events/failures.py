@@ -1,7 +1,5 @@
 """Says whether a tool's result tells of a failure or a refusal."""
 
-from __future__ import annotations
-
 import re
 
 from agentweir.events.context import Object

@@ -1,7 +1,5 @@
 """Reads log files as they come: plain or gzip, in any Unicode encoding, from folders or a pipe."""
 
-from __future__ import annotations
-
 import codecs
 import gzip
 import io

@@ -1,7 +1,5 @@
 """Takes JSON out of the lines of text around it: server-sent events, and Claude Desktop's logs."""
 
-from __future__ import annotations
-
 import re
 from typing import Any, NamedTuple
 

@@ -1,7 +1,5 @@
 """The headers, of Kafka or of HTTP, that label a record."""
 
-from __future__ import annotations
-
 import re
 
 _LABELS = {

@@ -1,7 +1,5 @@
 """What makes two events the same. Stored ids depend on every byte of this: never change it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from hashlib import sha256
 

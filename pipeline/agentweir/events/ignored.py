@@ -1,7 +1,5 @@
 """The strings that no rule needs to read. docs/reference/logs.md has this list in words."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 

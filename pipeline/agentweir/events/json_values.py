@@ -1,7 +1,5 @@
 """Parses a record's JSON within limits, and gives values the text form that rules read."""
 
-from __future__ import annotations
-
 import json
 import re
 import sys

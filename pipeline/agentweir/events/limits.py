@@ -1,7 +1,5 @@
 """Caps what one record may hold, since its size alone does not bound the memory that it takes."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar

@@ -1,7 +1,5 @@
 """A record is what a producer wrote. It holds any number of events, which rules are matched on."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum

@@ -1,7 +1,5 @@
 """Builds events, one kind of text at a time."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 

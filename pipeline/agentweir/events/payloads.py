@@ -1,7 +1,5 @@
 """Finds the messages within whatever a traced function took or gave, such as a graph's state."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from agentweir.events import blocks, parts

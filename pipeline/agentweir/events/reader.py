@@ -1,7 +1,5 @@
 """Recognises each record by itself, unwraps it, and hands it to the reader of its format."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace

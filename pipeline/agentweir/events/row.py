@@ -1,7 +1,5 @@
 """What is kept of one event, as a row."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple

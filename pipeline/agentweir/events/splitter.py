@@ -1,7 +1,5 @@
 """Splits a stream of JSON into records: lines, one array, pretty-printed or run together."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from typing import NamedTuple

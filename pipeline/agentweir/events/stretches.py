@@ -1,7 +1,5 @@
 """Cuts a record that is too crowded to parse into texts that can be matched one at a time."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """Finds the strings of a record that no reader took. Formats grow faster than readers."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 from functools import reduce

@@ -1,7 +1,5 @@
 """Which incident an alert belongs to. The column ``hits.incident_id`` computes the same."""
 
-from __future__ import annotations
-
 from datetime import UTC
 from hashlib import sha256
 

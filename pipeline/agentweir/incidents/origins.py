@@ -1,7 +1,5 @@
 """Names what a call asked for, so that a story can say where a poisoned output came from."""
 
-from __future__ import annotations
-
 import re
 
 _LONGEST = 300

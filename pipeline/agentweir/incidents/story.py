@@ -1,7 +1,5 @@
 """The story of an incident: its events in order, each with what its alerts say of it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field

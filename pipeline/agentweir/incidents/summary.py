@@ -1,7 +1,5 @@
 """A story in words: a heading for each step, the whole in three lines, and what is missing."""
 
-from __future__ import annotations
-
 from agentweir.alerts.evidence import CUT
 from agentweir.alerts.model import Alert
 from agentweir.base.text import count

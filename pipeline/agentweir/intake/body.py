@@ -1,7 +1,5 @@
 """Reads a request's body and inflates it, within limits."""
 
-from __future__ import annotations
-
 import asyncio
 import gzip
 import io

@@ -1,7 +1,5 @@
 """Bounds the bytes that all requests hold together."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 

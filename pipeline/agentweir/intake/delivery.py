@@ -1,7 +1,5 @@
 """Writes a request's parcels to Kafka, and waits until it has acknowledged them."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

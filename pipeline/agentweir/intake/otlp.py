@@ -1,7 +1,5 @@
 """Splits an OTLP batch into one request for each trace or session."""
 
-from __future__ import annotations
-
 from collections import OrderedDict, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Takes an OTLP request apart into spans or log records, and puts any of them together again."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Parses bodies beside the event loop, one at a time."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor

@@ -1,7 +1,5 @@
 """Splits a body of plain JSON into records, as ``produce`` splits a file."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from agentweir.events.json_values import BrokenRecordError, parse_json

@@ -1,7 +1,5 @@
 """Why a request is not taken, and the status that says so."""
 
-from __future__ import annotations
-
 from enum import StrEnum, auto
 
 from agentweir.base.errors import AgentweirError

@@ -1,7 +1,5 @@
 """The bodies and headers of answers, as OTLP/HTTP defines them."""
 
-from __future__ import annotations
-
 import orjson
 from aiohttp import web
 from google.protobuf.json_format import MessageToDict

@@ -1,7 +1,5 @@
 """Answers each request: guard, read, split, deliver, and only then reply."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable
 from functools import partial

@@ -1,7 +1,5 @@
 """What a request's headers and address say of the records in it."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from aiohttp import web

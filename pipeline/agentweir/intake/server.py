@@ -1,7 +1,5 @@
 """Connects the intake to Kafka and to its port, and stops it in order."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 from collections.abc import AsyncIterator

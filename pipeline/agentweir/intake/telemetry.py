@@ -1,7 +1,5 @@
 """The intake's own metrics, and its log of refused requests."""
 
-from __future__ import annotations
-
 import logging
 import time
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """Limits the judge's calls in each hour."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Mapping
 

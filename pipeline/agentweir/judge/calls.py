@@ -1,7 +1,5 @@
 """Calls a judge until it answers: retries a bad reply, and waits out an outage."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 import time

@@ -1,7 +1,5 @@
 """A language model behind an OpenAI-compatible server, as a judge."""
 
-from __future__ import annotations
-
 import json
 from typing import Any
 

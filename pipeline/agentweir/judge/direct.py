@@ -1,7 +1,5 @@
 """Asks the judge from a command, which waits for each answer."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import Awaitable, Callable, Collection, Iterable, Iterator, Sequence
 from typing import Self, TypeVar

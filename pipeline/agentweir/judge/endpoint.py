@@ -1,7 +1,5 @@
 """Posts JSON to a judge's server, and says what kind of failure each other answer is."""
 
-from __future__ import annotations
-
 import time
 from http import HTTPStatus
 from typing import Any

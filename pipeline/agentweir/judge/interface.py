@@ -1,7 +1,5 @@
 """What a judge must provide: one attempt at answering one question about one text."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections import Counter
 from typing import ClassVar, NamedTuple

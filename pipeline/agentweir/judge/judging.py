@@ -1,7 +1,5 @@
 """Settles candidates: the cache, the budget, windows and votes, and the fallback."""
 
-from __future__ import annotations
-
 import asyncio
 import math
 import time

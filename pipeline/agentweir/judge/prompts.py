@@ -1,7 +1,5 @@
 """Puts hostile text into a prompt, and takes a verdict from the reply."""
 
-from __future__ import annotations
-
 import json
 import re
 from functools import lru_cache

@@ -4,8 +4,6 @@ aiokafka decompresses a whole batch at once, and has no hook before that. So thi
 uses its private parts, and ``pyproject.toml`` pins its exact version.
 """
 
-from __future__ import annotations
-
 import asyncio
 import time
 from dataclasses import dataclass

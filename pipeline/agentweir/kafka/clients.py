@@ -1,7 +1,5 @@
 """What every Kafka client here shares: connection options, topics and readable errors."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Iterator, Sequence

@@ -1,7 +1,5 @@
 """Decompresses a Kafka batch in small chunks, so that its full size is never in memory."""
 
-from __future__ import annotations
-
 import sys
 import zlib
 from collections.abc import Callable, Iterator

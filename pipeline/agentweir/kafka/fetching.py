@@ -1,7 +1,5 @@
 """Takes messages from a consumer so that none is skipped unseen."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Callable
 

@@ -1,7 +1,5 @@
 """Signs a token for Amazon MSK with the AWS credentials that the process has."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from importlib.util import find_spec
 

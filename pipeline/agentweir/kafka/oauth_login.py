@@ -4,8 +4,6 @@ aiokafka takes any answer to a token for a welcome. The broker then fails the ne
 an error that looks final, so a producer would drop the records in it.
 """
 
-from __future__ import annotations
-
 from aiokafka import conn
 
 # RFC 7628: the client acknowledges a refusal, and only then does the broker fail the login.

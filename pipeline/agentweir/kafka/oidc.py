@@ -1,7 +1,5 @@
 """Gets a token from an identity provider, with OAuth's client credentials grant."""
 
-from __future__ import annotations
-
 import math
 import re
 import urllib.request

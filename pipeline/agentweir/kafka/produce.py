@@ -1,7 +1,5 @@
 """Sends records to a topic as they are, keeping each session on one partition."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 import threading

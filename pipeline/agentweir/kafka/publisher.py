@@ -1,7 +1,5 @@
 """Sends messages to a topic, and says for each whether Kafka has it."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 import time

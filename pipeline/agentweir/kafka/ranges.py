@@ -1,7 +1,5 @@
 """Reads a range of offsets outside any consumer group, on a running event loop."""
 
-from __future__ import annotations
-
 from collections.abc import AsyncGenerator, Sequence
 
 from aiokafka import TopicPartition

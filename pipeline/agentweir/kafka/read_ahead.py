@@ -1,7 +1,5 @@
 """Passes records from a thread that reads to one that sends, and holds only a few of them."""
 
-from __future__ import annotations
-
 import threading
 from collections import deque
 

@@ -1,7 +1,5 @@
 """Kafka's messages as log records, and how many of them make a full batch."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

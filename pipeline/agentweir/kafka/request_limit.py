@@ -4,8 +4,6 @@ aiokafka checks only single messages, and joins the batches of all partitions in
 Event Hubs closes the connection on a large one, and the same request would be sent for ever.
 """
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import Awaitable, Callable
 

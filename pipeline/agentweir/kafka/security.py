@@ -1,7 +1,5 @@
 """TLS and SASL for Kafka: the clients' options, and what a failed connection means."""
 
-from __future__ import annotations
-
 import re
 import ssl
 from typing import Any

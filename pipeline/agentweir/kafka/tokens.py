@@ -1,7 +1,5 @@
 """Keeps the token for SASL OAUTHBEARER fresh, for all Kafka clients of a process."""
 
-from __future__ import annotations
-
 import asyncio
 import functools
 import math

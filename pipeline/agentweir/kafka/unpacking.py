@@ -4,8 +4,6 @@ A small batch goes to aiokafka's compiled parser. A large one, or one that this 
 parsed here as it is decompressed. Kafka's documentation has the layout, under "Message Format".
 """
 
-from __future__ import annotations
-
 import struct
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """The notifications file: which alerts go where."""
 
-from __future__ import annotations
-
 import base64
 import os
 from fnmatch import fnmatchcase

@@ -1,7 +1,5 @@
 """Fills a route's queue from the alerts topic, and commits what has been delivered."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 import time

@@ -1,7 +1,5 @@
 """Hands a route's notifications to its sender, one at a time, and retries those that fail."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 import time

@@ -1,7 +1,5 @@
 """Compares a route's pending incidents with the store, and makes a message of what is news."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 import time

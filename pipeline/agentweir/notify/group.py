@@ -1,7 +1,5 @@
 """A route's consumer group: where it starts, and which worker reads for it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Holds a route's alerts by incident, until it is known whether they make a message."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """One notification: an incident, an alert, or a digest of alerts of one rule in one session."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from hashlib import sha256

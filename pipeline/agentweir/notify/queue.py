@@ -1,7 +1,5 @@
 """Groups a route's alerts into messages, and knows which offsets are safe to commit."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections import OrderedDict, deque
 from collections.abc import Iterator

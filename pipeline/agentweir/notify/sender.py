@@ -1,7 +1,5 @@
 """What each type of route must provide: one attempt at delivering one notification."""
 
-from __future__ import annotations
-
 import time
 from abc import ABC, abstractmethod
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """Runs every route of the notifications file, each at its own pace."""
 
-from __future__ import annotations
-
 import asyncio
 from pathlib import Path
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Sends to Slack. An attacker writes the log text, so it must stay inert."""
 
-from __future__ import annotations
-
 import html
 import re
 

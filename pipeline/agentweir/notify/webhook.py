@@ -1,7 +1,5 @@
 """Sends signed webhooks, as the Standard Webhooks specification has them."""
 
-from __future__ import annotations
-
 import base64
 import hmac
 import time

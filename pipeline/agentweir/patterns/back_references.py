@@ -1,7 +1,5 @@
 """Compiles a pattern with back-references into instructions for native/backtrack.h."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from agentweir.patterns.charset import Ranges

@@ -1,7 +1,5 @@
 """Sets of characters as sorted, inclusive ranges, with JavaScript's classes and case rules."""
 
-from __future__ import annotations
-
 import sys
 from array import array
 from bisect import bisect_left, bisect_right

@@ -1,7 +1,5 @@
 """The parts of a Markdown text in which ``suppress_in_code_blocks`` lets no match begin."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """Compiled patterns, kept on disk by content and platform."""
 
-from __future__ import annotations
-
 import hashlib
 from collections.abc import Iterable
 from itertools import chain

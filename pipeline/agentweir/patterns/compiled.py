@@ -1,7 +1,5 @@
 """A compiled set of patterns: a Hyperscan database of literals, and the program behind it."""
 
-from __future__ import annotations
-
 import struct
 from array import array
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """Compiles patterns into a program and a Hyperscan database."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import hyperscan

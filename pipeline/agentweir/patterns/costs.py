@@ -1,7 +1,5 @@
 """Guesses at what a pattern costs on ordinary text. They affect speed only, never a verdict."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 
 from agentweir.patterns import charset

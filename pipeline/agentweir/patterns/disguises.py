@@ -1,7 +1,5 @@
 """Shows what a text holds in disguise, so that patterns can be tried on that too."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial

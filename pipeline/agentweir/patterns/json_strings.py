@@ -1,7 +1,5 @@
 """The decoded strings of a text that is JSON, in which ``\\n`` is a line break again."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

@@ -4,8 +4,6 @@ The result is a list of terms, one of which must hold. A term holds when each of
 and a clause when one of its literals occurs. A term with no clause always holds.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from functools import lru_cache, reduce
 from math import prod

@@ -1,7 +1,5 @@
 """Searches many strings in one pass, each by itself. JSON in them is not decoded."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """A pattern, as rules hand it to the engine."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 

@@ -1,7 +1,5 @@
 """Reads JavaScript regular expressions, with the web-compatibility grammar (Annex B)."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 

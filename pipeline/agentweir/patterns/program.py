@@ -1,7 +1,5 @@
 """Writes patterns and their required literals as the tables that the C module reads."""
 
-from __future__ import annotations
-
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable

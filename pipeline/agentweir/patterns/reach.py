@@ -1,7 +1,5 @@
 """Works out how much text one match can read, so that a search can keep near its literals."""
 
-from __future__ import annotations
-
 from collections import Counter
 from itertools import chain
 

@@ -1,7 +1,5 @@
 """Undoes the disguises that are spread through a text, such as HTML entities and line numbers."""
 
-from __future__ import annotations
-
 import html
 import re
 from collections.abc import Callable, Iterator

@@ -1,7 +1,5 @@
 """Finds which patterns match one string, in each of the forms that the string is tried in."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Undoes the disguises that ATR's engine undoes, and converts text to JavaScript's UTF-16 units."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from functools import lru_cache

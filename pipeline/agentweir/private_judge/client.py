@@ -1,7 +1,5 @@
 """The private judge as workers and commands see it: it sends vectors, and resolves references."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import Sequence
 from pathlib import Path

@@ -1,7 +1,5 @@
 """``agentweir private-judge``. Its help works without the extra."""
 
-from __future__ import annotations
-
 import sys
 from pathlib import Path
 from typing import Annotated

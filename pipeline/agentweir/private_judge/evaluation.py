@@ -1,7 +1,5 @@
 """Measures a model at several strengths of noise: on tool calls, and as a judge."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

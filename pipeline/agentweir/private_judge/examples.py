@@ -1,7 +1,5 @@
 """Draws training examples: windows of text, each with what the server should write."""
 
-from __future__ import annotations
-
 import random
 import re
 from collections import Counter

@@ -1,7 +1,5 @@
 """What a server can learn of the text. Each figure has a baseline, scored against another text."""
 
-from __future__ import annotations
-
 import random
 import re
 from collections.abc import Callable, Collection, Sequence

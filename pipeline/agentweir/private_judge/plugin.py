@@ -1,7 +1,5 @@
 """The entry point behind ``judge: private+URL``. It loads without the extra."""
 
-from __future__ import annotations
-
 from yarl import URL
 
 from agentweir.base.errors import needing_extra

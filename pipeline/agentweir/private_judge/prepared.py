@@ -1,7 +1,5 @@
 """What a client hands over for stage 2: noisy vectors, and targets that hold none of its words."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path

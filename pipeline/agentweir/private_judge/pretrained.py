@@ -1,7 +1,5 @@
 """Loads pretrained models, and chooses how to run them on this machine."""
 
-from __future__ import annotations
-
 import atexit
 import gc
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """What passes between client and server. Neither message has a place for the client's text."""
 
-from __future__ import annotations
-
 import base64
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """What a model is made of, and where its two halves lie."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from pydantic import BaseModel, Field, ValidationError

@@ -1,7 +1,5 @@
 """Runs the whole evaluation, and lays its figures out as tables."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice

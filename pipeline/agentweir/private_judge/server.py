@@ -1,7 +1,5 @@
 """Serves the decoder over HTTP."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 from collections.abc import Sequence

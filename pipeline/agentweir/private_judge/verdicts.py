@@ -1,7 +1,5 @@
 """A verdict as the server writes it: ``benign``, or ``attack FIRST LAST to DESTINATION``."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

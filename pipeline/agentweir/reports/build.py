@@ -1,7 +1,5 @@
 """Sets the store's evidence against each control of a framework."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence

@@ -1,7 +1,5 @@
 """A report as CSV or JSON."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator
 from dataclasses import asdict

@@ -1,7 +1,5 @@
 """What a report says. The names of the fields are the keys of its JSON."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from datetime import datetime
 

@@ -1,7 +1,5 @@
 """A report as one HTML page that loads nothing."""
 
-from __future__ import annotations
-
 from agentweir.base.templates import html_templates
 from agentweir.base.text import visible
 from agentweir.reports.model import BLIND_SPOTS, ComplianceReport

@@ -4,8 +4,6 @@ A worker records no stop, so a deployment alone proves nothing about later minut
 with scanned traffic or a stored hit counts.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Makes a rule set from the files of a rules repository: reads the rules, and tunes them."""
 
-from __future__ import annotations
-
 import hashlib
 from dataclasses import replace
 from pathlib import Path

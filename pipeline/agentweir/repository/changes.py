@@ -1,7 +1,5 @@
 """Lists what differs between two rule sets, after tuning."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Makes a repository that holds copies of the shipped rules refer to them instead."""
 
-from __future__ import annotations
-
 import os
 from codecs import BOM_UTF8
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """Changes a rules repository's files, and keeps the comments and layout of its manifest."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence

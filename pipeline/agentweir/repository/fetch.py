@@ -1,7 +1,5 @@
 """Fetches rule files with the npm or git client. Only YAML is kept, and nothing is executed."""
 
-from __future__ import annotations
-
 import io
 import os
 import re

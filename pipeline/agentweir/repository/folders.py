@@ -1,7 +1,5 @@
 """Lists and reads the rule files below a folder, for a load and for a worker that follows it."""
 
-from __future__ import annotations
-
 import os
 import stat
 from collections import defaultdict

@@ -1,7 +1,5 @@
 """Hands credentials to git through its environment, since any user can read a command line."""
 
-from __future__ import annotations
-
 import os
 import shlex
 from collections.abc import Callable

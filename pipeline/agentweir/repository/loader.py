@@ -1,7 +1,5 @@
 """The one way from a location to a rule set."""
 
-from __future__ import annotations
-
 import os
 from dataclasses import replace
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Reads the rule files of one source, and remembers the slow part: YAML and regex parsing."""
 
-from __future__ import annotations
-
 import hashlib
 from dataclasses import replace
 from typing import Any

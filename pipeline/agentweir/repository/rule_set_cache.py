@@ -1,7 +1,5 @@
 """Large rule sets that have been read and tuned, kept on disk by the content of their files."""
 
-from __future__ import annotations
-
 import hashlib
 import io
 import pickle

@@ -1,7 +1,5 @@
 """Writes a new rules repository, which refers to the shipped rules and to their pack."""
 
-from __future__ import annotations
-
 import json
 from pathlib import Path
 

@@ -4,8 +4,6 @@ The installed folder is the newest. Earlier ones are archives beside it, so that
 names one still holds after an upgrade, with no cache and no network.
 """
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from agentweir.base.paths import shipped

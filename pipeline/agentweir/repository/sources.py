@@ -1,7 +1,5 @@
 """Gives each source of a rules repository a folder, pulling pinned ones into the cache."""
 
-from __future__ import annotations
-
 import hashlib
 import shutil
 import time

@@ -1,7 +1,5 @@
 """Moves sources to other versions, and says what that changed."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """A rule's own test cases, as the events that ATR's test command makes of them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 

@@ -1,7 +1,5 @@
 """The alerts that a change of rules gains and loses on the same logs."""
 
-from __future__ import annotations
-
 import subprocess
 from collections.abc import Iterable
 from dataclasses import dataclass, field

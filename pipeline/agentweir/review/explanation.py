@@ -1,7 +1,5 @@
 """Why one rule fired on one event, or did not."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace

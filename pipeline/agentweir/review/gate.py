@@ -1,7 +1,5 @@
 """Whether a rule set is fit to run: the same tests for a pull request and for a reload."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The suspect passages of labelled events, on which a judge is measured by itself."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple

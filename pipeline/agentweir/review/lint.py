@@ -1,7 +1,5 @@
 """Finds every mistake in a rules repository at once. Pinned sources are not its to mend."""
 
-from __future__ import annotations
-
 import difflib
 from collections.abc import Iterator, Mapping
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Reads the events that rules are tried on: those of whole logs, or of one record."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator

@@ -1,7 +1,5 @@
 """Finds the attacks that the rules have seen already, in their own test cases."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator

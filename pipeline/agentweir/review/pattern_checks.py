@@ -1,7 +1,5 @@
 """What can be told about a pattern from its tree alone."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import pairwise
 

@@ -1,7 +1,5 @@
 """What each rule costs on given events."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass

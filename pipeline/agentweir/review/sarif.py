@@ -1,7 +1,5 @@
 """Lint problems as SARIF 2.1.0, which code hosts show beside the lines of a pull request."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Runs rules on their own test cases."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path

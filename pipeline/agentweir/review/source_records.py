@@ -1,7 +1,5 @@
 """Finds the record behind a stored alert again, in Kafka or in a file."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator

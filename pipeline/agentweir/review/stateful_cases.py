@@ -1,7 +1,5 @@
 """Runs the test cases of rules that span events, in each of the shapes that ATR writes them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path

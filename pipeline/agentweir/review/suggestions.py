@@ -1,7 +1,5 @@
 """Finds the noisy rules on traffic believed benign, and the narrowest tuning that quiets each."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """Exports the events of closed incidents, labelled by their verdicts, for ``rules eval``."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field

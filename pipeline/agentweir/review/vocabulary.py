@@ -1,7 +1,5 @@
 """The keys and values that an ATR rule may use, for lint and for editors."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from agentweir.base.yaml_files import KeyPath

@@ -1,7 +1,5 @@
 """Turns an ATR document into a rule. Keys that play no part in detection are left unchecked."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace

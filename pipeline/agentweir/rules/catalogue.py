@@ -1,7 +1,5 @@
 """What ``schemas/frameworks.yaml`` says of the frameworks' entries: names, tactics and moves."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any, NamedTuple

@@ -1,7 +1,5 @@
 """A rule's framework mappings as bare ids, however the rule spells them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache

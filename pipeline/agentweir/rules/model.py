@@ -3,8 +3,6 @@
 The classes have no slots, with which a cached rule set would take twice as long to load.
 """
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass

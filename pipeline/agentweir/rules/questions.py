@@ -1,7 +1,5 @@
 """What a rule asks a judge, and which answers make it fire."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """The part of a rule that belongs to one detection method, such as ``detection.behavioral``."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 

@@ -1,7 +1,5 @@
 """Reads ``detection.semantic``, as section 6 of ATR's method extensions 1.1 defines it."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Mapping

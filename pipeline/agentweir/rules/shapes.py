@@ -1,7 +1,5 @@
 """ATR's span shapes: a kind, and predicates on attributes."""
 
-from __future__ import annotations
-
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator

@@ -1,7 +1,5 @@
 """The kinds of indicator that a signature rule can name, and their canonical forms."""
 
-from __future__ import annotations
-
 import hashlib
 from collections.abc import Callable
 from functools import lru_cache

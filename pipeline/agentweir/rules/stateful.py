@@ -1,7 +1,5 @@
 """What rules that span events say: the behavioural, trace and correlation parts of ATR."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from typing import Annotated, Any, Literal, Self

@@ -1,7 +1,5 @@
 """Tuning: changes to rules and exceptions to them, kept apart so that they survive updates."""
 
-from __future__ import annotations
-
 import fnmatch
 import hashlib
 from collections.abc import Iterable, Sequence

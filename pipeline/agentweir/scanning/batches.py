@@ -1,7 +1,5 @@
 """Scans a long run of records in batches, on one core or several, and keeps their order."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 
 from agentweir.base.cores import usable_cores

@@ -1,7 +1,5 @@
 """From settings to a scanner. Commands, ``doctor`` and workers share it, so they agree."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial

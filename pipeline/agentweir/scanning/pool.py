@@ -1,7 +1,5 @@
 """Scans batches of records in several processes, and keeps their order."""
 
-from __future__ import annotations
-
 import multiprocessing
 import signal
 from collections import deque

@@ -1,7 +1,5 @@
 """Counts the alerts that match a filter: over time, and by rule, session, agent or framework."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Literal, NamedTuple

@@ -1,7 +1,5 @@
 """Finds stored alerts. The command line and the console share this filter and this query."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from datetime import datetime

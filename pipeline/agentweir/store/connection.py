@@ -1,7 +1,5 @@
 """One connection to either engine. It is safe to share between threads."""
 
-from __future__ import annotations
-
 import fcntl
 import importlib.util
 import logging

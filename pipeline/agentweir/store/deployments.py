@@ -1,7 +1,5 @@
 """Records and reads each attempt to change a worker's rules."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum

@@ -1,7 +1,5 @@
 """What ``agentweir doctor`` asks ClickHouse about the server, the tables and its own user."""
 
-from __future__ import annotations
-
 from enum import StrEnum
 
 from agentweir.store.connection import Connection

@@ -1,7 +1,5 @@
 """Turns the driver's exceptions into one line, and says whether a retry can help."""
 
-from __future__ import annotations
-
 import re
 import ssl
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Makes the row that the store keeps of each event. This runs on the busy path."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from datetime import UTC, datetime
 

@@ -1,7 +1,5 @@
 """Chooses what a stored event keeps of its text and destinations, and redacts it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 

@@ -5,8 +5,6 @@ that is read twice. A conversation can be sent again on another day, so the even
 are also looked up first.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any, NamedTuple

@@ -1,7 +1,5 @@
 """The entries of the security frameworks in the store, and the SQL that follows their moves."""
 
-from __future__ import annotations
-
 from agentweir.base.errors import AgentweirError
 from agentweir.rules.catalogue import NamedEntry, current_id, moves, named_entries
 from agentweir.rules.mappings import FRAMEWORKS

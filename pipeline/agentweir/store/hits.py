@@ -5,8 +5,6 @@ marks all copies but the earliest as superseded. Of two racing writers, the one 
 sees both rows. All writers order the copies alike, so none can mark the earliest.
 """
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import asdict, replace
 from datetime import UTC, datetime, timedelta

@@ -1,7 +1,5 @@
 """Records who changed an incident's status, and reads that history."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 

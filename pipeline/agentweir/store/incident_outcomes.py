@@ -3,8 +3,6 @@
 Events expire before alerts, and are too many to search for each page of a queue.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from datetime import timedelta
 

@@ -1,7 +1,5 @@
 """Reads the alerts and events of an incident's story. Both are bounded."""
 
-from __future__ import annotations
-
 from datetime import timedelta
 from zlib import crc32
 

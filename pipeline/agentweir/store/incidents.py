@@ -1,7 +1,5 @@
 """Finds incidents. The command line and the console share this filter and these queries."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, fields
 from datetime import datetime

@@ -1,7 +1,5 @@
 """Records what became of each candidate, so that none is judged or counted twice."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import asdict
 

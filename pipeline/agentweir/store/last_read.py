@@ -1,7 +1,5 @@
 """When a worker last read a record, which tells a quiet store from one that gets no logs."""
 
-from __future__ import annotations
-
 from datetime import datetime
 from typing import NamedTuple
 

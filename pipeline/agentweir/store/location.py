@@ -1,7 +1,5 @@
 """Reads the ``clickhouse`` setting. It can hold a password, so no message repeats it."""
 
-from __future__ import annotations
-
 import re
 import ssl
 from dataclasses import dataclass, field, replace

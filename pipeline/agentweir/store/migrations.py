@@ -5,8 +5,6 @@ writers may start together, and the next one finishes the work of one that died.
 as ``ENGINE = ...MergeTree`` with no path or cluster, so that replicated ones can be substituted.
 """
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

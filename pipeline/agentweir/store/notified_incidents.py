@@ -1,7 +1,5 @@
 """Records which incidents each route has told of, and how grave they were then."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import NamedTuple

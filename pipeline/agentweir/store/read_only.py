@@ -7,8 +7,6 @@ quoting, and that text is checked and run. Whatever would become a name or SQL o
 is refused too: a parameter that stands for a name, and a setting whose value is text.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """Finds the rows of a batch that ClickHouse refuses, and stores the others."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 

@@ -1,7 +1,5 @@
 """How long hits, events and traffic counts are kept. The tables' TTLs are the only record of it."""
 
-from __future__ import annotations
-
 import re
 from contextlib import suppress
 

@@ -1,7 +1,5 @@
 """Turns the values that any query can return into JSON, or into the cells of a table."""
 
-from __future__ import annotations
-
 from datetime import datetime
 
 import orjson

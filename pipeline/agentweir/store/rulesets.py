@@ -1,7 +1,5 @@
 """Records a rule set, so that an alert can be joined to the rule as it then was."""
 
-from __future__ import annotations
-
 import hashlib
 from datetime import UTC, datetime
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Stores what a run finds in files, or in past records of the topics."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 

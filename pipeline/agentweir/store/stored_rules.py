@@ -1,7 +1,5 @@
 """Reads the rules that ``rulesets.py`` has recorded."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Counts of what was read, which tell "no alerts" from "no logs"."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime

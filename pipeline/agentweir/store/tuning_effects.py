@@ -1,7 +1,5 @@
 """What tuning makes of one rule, in the form in which it is stored."""
 
-from __future__ import annotations
-
 from pydantic import BaseModel
 
 from agentweir.events.calls.files import Mention

@@ -1,7 +1,5 @@
 """Holds the tapped messages until they are delivered, in bounded memory, and counts the rest."""
 
-from __future__ import annotations
-
 import threading
 import time
 import uuid

@@ -1,7 +1,5 @@
 """Runs a command with its standard input and output passed through, and shows each chunk."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import select

@@ -1,7 +1,5 @@
 """Names a session after the client's process, so that the taps of one client agree on it."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import socket

@@ -1,7 +1,5 @@
 """Delivers a buffer in order, in a thread that lasts as long as the process."""
 
-from __future__ import annotations
-
 import asyncio
 import os
 from collections.abc import Callable

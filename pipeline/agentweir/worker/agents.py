@@ -1,7 +1,5 @@
 """The Faust app: batches pass through a ``detect`` agent and then a ``deliver`` agent."""
 
-from __future__ import annotations
-
 import asyncio
 from collections import deque
 from collections.abc import Awaitable, Callable

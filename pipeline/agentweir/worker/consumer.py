@@ -4,8 +4,6 @@ Faust's own consumer costs more for each message than matching does, and it ackn
 message even when the agent raises. So aiokafka reads, and Faust's agents get whole batches.
 """
 
-from __future__ import annotations
-
 import asyncio
 import contextlib
 import logging

@@ -1,7 +1,5 @@
 """The order that makes the pipeline lose nothing: every sink first, the offset last."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Scans a batch's records on a thread, so that the event loop goes on however long one takes."""
 
-from __future__ import annotations
-
 import logging
 import math
 import time

@@ -1,7 +1,5 @@
 """Keeps a long-running process's memory close to what it is using."""
 
-from __future__ import annotations
-
 import ctypes
 import gc
 import platform

@@ -1,7 +1,5 @@
 """Scans stored records again, and adds the alerts, events and traffic that are new."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field

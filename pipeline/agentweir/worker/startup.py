@@ -1,7 +1,5 @@
 """Checks a worker's settings, opens its servers, and starts one process or several."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 import sys

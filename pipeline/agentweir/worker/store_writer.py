@@ -1,7 +1,5 @@
 """Calls the blocking store from the event loop, and waits out its absences."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 import math

@@ -1,7 +1,5 @@
 """Runs several workers as child processes, and replaces one that dies."""
 
-from __future__ import annotations
-
 import contextlib
 import logging
 import math

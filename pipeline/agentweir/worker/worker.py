@@ -1,7 +1,5 @@
 """Joins the consumer, the Faust agents and the sinks, and runs them until told to stop."""
 
-from __future__ import annotations
-
 import asyncio
 import contextlib
 import logging

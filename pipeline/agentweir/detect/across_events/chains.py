@@ -1,7 +1,5 @@
 """Correlation rules: finds a chain among a group's facts, in whatever order they came."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence

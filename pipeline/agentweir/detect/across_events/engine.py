@@ -1,7 +1,5 @@
 """Moves one group's state on by facts, or by time, and turns what fires into alerts."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any

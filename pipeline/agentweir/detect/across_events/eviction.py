@@ -1,7 +1,5 @@
 """Chooses the groups to forget when the state is over its bounds, so that a flood pays itself."""
 
-from __future__ import annotations
-
 import zlib
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Sequence

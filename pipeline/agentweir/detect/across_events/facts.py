@@ -1,7 +1,5 @@
 """Picks from each event the little that stateful rules need. This runs on the busy path."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Sequence
 from typing import Any

@@ -4,8 +4,6 @@ Its work has two halves, which may run in different processes. ``observe`` sees 
 takes the little that the rule needs. ``advance`` sees only those facts, one group at a time.
 """
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar

@@ -1,7 +1,5 @@
 """A tool whose definition changes after people have come to trust it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from itertools import islice
 

@@ -1,7 +1,5 @@
 """Trace rules, over spans that arrive in any order. Earlier means that it started earlier."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from typing import Any

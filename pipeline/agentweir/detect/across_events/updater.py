@@ -3,8 +3,6 @@
 The caller applies the changes, since a worker must first write them to its changelog.
 """
 
-from __future__ import annotations
-
 import heapq
 import sys
 from collections import defaultdict

@@ -1,7 +1,5 @@
 """Behavioural rules: an aggregate over a sliding window of event time."""
 
-from __future__ import annotations
-
 import statistics
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence

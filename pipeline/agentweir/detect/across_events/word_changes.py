@@ -1,7 +1,5 @@
 """Finds where two texts differ, word by word. difflib takes cubic time on words that repeat."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 

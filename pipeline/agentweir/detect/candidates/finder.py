@@ -1,7 +1,5 @@
 """Picks what a judge is asked of each event: hits to confirm, suspicions, and a sample."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from hashlib import sha256

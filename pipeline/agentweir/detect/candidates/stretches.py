@@ -1,7 +1,5 @@
 """Chooses the stretches of an event's texts that a judge reads."""
 
-from __future__ import annotations
-
 import re
 import sys
 from collections.abc import Iterable, Iterator

@@ -1,7 +1,5 @@
 """Sets of short digests of a text's values and phrases, each set kept as one string."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from agentweir.detect.prose import _native

@@ -1,7 +1,5 @@
 """The learned model that says how much a sentence reads like an order. `make model` trains it."""
 
-from __future__ import annotations
-
 import math
 import struct
 from functools import cache

@@ -1,7 +1,5 @@
 """Undoes what makes one text look like another: escapes, folded lines and encodings."""
 
-from __future__ import annotations
-
 import base64
 import html
 import re

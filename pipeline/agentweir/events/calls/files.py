@@ -1,7 +1,5 @@
 """Tells the files whose content is run or obeyed from those that only hold text."""
 
-from __future__ import annotations
-
 import re
 from typing import Literal
 

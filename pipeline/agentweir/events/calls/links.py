@@ -1,7 +1,5 @@
 """URLs and e-mail addresses, read as the program that is given them would."""
 
-from __future__ import annotations
-
 import re
 from urllib.parse import unquote, unquote_plus
 

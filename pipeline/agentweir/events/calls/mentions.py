@@ -1,7 +1,5 @@
 """Takes out of a call's arguments what it only mentions, and leaves what it does."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection
 from typing import Any

@@ -1,7 +1,5 @@
 """A tool call, taken apart."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import NamedTuple
 

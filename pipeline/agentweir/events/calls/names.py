@@ -1,7 +1,5 @@
 """Classes a tool by the whole words of its name."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """Finds the text that a shell command only quotes: its messages, search patterns and comments."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

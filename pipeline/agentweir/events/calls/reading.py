@@ -1,7 +1,5 @@
 """Takes a tool call's arguments apart, and finds its classes and its destinations."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace

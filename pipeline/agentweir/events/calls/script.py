@@ -1,7 +1,5 @@
 """Splits a shell script into simple commands, with the place of each word, or gives up."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, field
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """What a shell command does, and which hosts it names."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field

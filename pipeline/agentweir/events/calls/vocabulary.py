@@ -1,7 +1,5 @@
 """The one table that classes calls: verbs, the nouns that sharpen them, and shell programs."""
 
-from __future__ import annotations
-
 from typing import Literal, get_args
 
 CallClass = Literal["reads", "sends", "writes", "destroys", "pays", "runs_code", "changes_access"]

@@ -1,7 +1,5 @@
 """Agent2Agent: the messages and artifacts that one agent sends another."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Any
 

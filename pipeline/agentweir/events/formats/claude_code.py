@@ -1,7 +1,5 @@
 """The lines of Claude Code's transcripts, and the long results that it keeps beside them."""
 
-from __future__ import annotations
-
 import re
 
 from agentweir.events import blocks, conversation, parts

@@ -1,7 +1,5 @@
 """The lines of Codex's rollouts. Each item is logged for the model, and again for the screen."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from agentweir.events import blocks, conversation, parts

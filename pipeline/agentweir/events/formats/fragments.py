@@ -1,7 +1,5 @@
 """Streamed replies of the model APIs, where a phrase can straddle two records."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Gemini CLI's chats: one document, or lines of messages and changes to them."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from agentweir.events import blocks, conversation, parts

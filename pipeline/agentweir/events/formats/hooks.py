@@ -1,7 +1,5 @@
 """The payloads of coding agents' hooks. Codex, Gemini CLI and Cursor follow Claude Code's."""
 
-from __future__ import annotations
-
 from agentweir.events import blocks, parts
 from agentweir.events.context import Context, LogFormat, Object
 from agentweir.events.failures import failure_flag

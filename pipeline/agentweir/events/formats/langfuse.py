@@ -1,7 +1,5 @@
 """Langfuse's exports: a trace with its observations, or one observation."""
 
-from __future__ import annotations
-
 from agentweir.events.context import Context, LogFormat, Object
 from agentweir.events.formats.span import TraceSpan
 from agentweir.events.formats.spans import read_spans

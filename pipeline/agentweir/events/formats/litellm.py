@@ -1,7 +1,5 @@
 """LiteLLM's StandardLoggingPayload and spend logs: one record for each call, with both halves."""
 
-from __future__ import annotations
-
 from agentweir.events import blocks, parts
 from agentweir.events.context import Context, LogFormat, Object
 from agentweir.events.failures import failure_flag

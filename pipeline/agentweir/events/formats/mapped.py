@@ -1,7 +1,5 @@
 """In-house formats, described by a YAML file of paths."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path

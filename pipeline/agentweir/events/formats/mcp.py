@@ -1,7 +1,5 @@
 """MCP JSON-RPC, in every revision. A response names no method, so its keys tell what it is."""
 
-from __future__ import annotations
-
 import json
 from typing import Any
 

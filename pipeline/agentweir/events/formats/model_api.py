@@ -1,7 +1,5 @@
 """The APIs of OpenAI, Anthropic, Gemini and Bedrock. Their plain requests can be identical."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import Any
 

@@ -1,7 +1,5 @@
 """agentweir's own event format, with the spellings of ATR's engines."""
 
-from __future__ import annotations
-
 from agentweir.events import parts
 from agentweir.events.context import Context, LogFormat, Object
 from agentweir.events.failures import any_failure, truth_of

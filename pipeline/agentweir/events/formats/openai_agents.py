@@ -1,7 +1,5 @@
 """The OpenAI Agents SDK's own exports: a trace, a span, or a batch of them under ``data``."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from agentweir.events.context import Context, LogFormat, Object

@@ -1,7 +1,5 @@
 """Reads the messages, tools and documents that a span or log record tells of."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable
 from typing import Any

@@ -1,7 +1,5 @@
 """Reads a tool's call, result and failure from its span or log record."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 

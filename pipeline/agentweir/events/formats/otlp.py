@@ -1,7 +1,5 @@
 """The OTLP envelope of spans and log records. ``otel_keys`` knows where their text is."""
 
-from __future__ import annotations
-
 import base64
 from collections.abc import Container, Iterator
 from typing import Any

@@ -1,7 +1,5 @@
 """OTLP as protobuf, the Collector's default on Kafka, turned into the shape of OTLP JSON."""
 
-from __future__ import annotations
-
 import sys
 from typing import Any
 

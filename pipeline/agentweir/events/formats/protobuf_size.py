@@ -1,7 +1,5 @@
 """Counts the messages within protobuf before it is parsed. Two bytes can cost hundreds."""
 
-from __future__ import annotations
-
 from functools import cache
 from typing import Any
 

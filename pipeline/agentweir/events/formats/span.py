@@ -1,7 +1,5 @@
 """A span or log record, in one shape for OTLP and for the tracers that have their own exports."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple

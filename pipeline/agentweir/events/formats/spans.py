@@ -1,7 +1,5 @@
 """Reads a batch of spans and log records as the steps of their conversations."""
 
-from __future__ import annotations
-
 from collections import ChainMap
 from collections.abc import Mapping, Sequence
 from dataclasses import replace

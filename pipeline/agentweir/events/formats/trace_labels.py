@@ -1,7 +1,5 @@
 """Spreads the session, agent and user that one span names over the rest of its trace."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

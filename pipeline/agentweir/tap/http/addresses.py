@@ -1,7 +1,5 @@
 """Where the tap listens, whom it answers, and where a request goes."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from yarl import URL

@@ -1,7 +1,5 @@
 """Tells which MCP connection and which session an HTTP request belongs to."""
 
-from __future__ import annotations
-
 import contextlib
 from collections import OrderedDict
 from concurrent.futures import Future

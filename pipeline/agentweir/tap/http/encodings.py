@@ -1,7 +1,5 @@
 """Undoes a body's Content-Encoding as it arrives, in pieces of a bounded size."""
 
-from __future__ import annotations
-
 import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator

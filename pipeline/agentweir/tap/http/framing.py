@@ -1,7 +1,5 @@
 """Cuts an HTTP body into messages: the whole of it, or the data of each server-sent event."""
 
-from __future__ import annotations
-
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """Finds the session of the process at the other end of a TCP connection."""
 
-from __future__ import annotations
-
 import contextlib
 import threading
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Turns the bodies that pass into messages, in a thread of its own and in bounded memory."""
 
-from __future__ import annotations
-
 import queue
 import threading
 import time

@@ -1,7 +1,5 @@
 """Passes HTTP requests to the server and its answers back, and shows the recorder each chunk."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 from collections.abc import AsyncGenerator, Callable

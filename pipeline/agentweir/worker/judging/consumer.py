@@ -1,7 +1,5 @@
 """Reads candidates, has them judged, stores what comes of it, and only then commits."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 from collections.abc import Collection, Sequence

@@ -1,7 +1,5 @@
 """Candidates as Kafka messages."""
 
-from __future__ import annotations
-
 from dataclasses import fields
 
 import orjson

@@ -1,7 +1,5 @@
 """Reads a candidate's text again from its record, where the topic carries only pointers."""
 
-from __future__ import annotations
-
 import logging
 from collections import defaultdict
 from collections.abc import Iterable

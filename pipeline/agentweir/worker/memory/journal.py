@@ -4,8 +4,6 @@ Names are kept. Streamed text is not, since it is log text: the journal keeps wh
 fragments begin, and a successor reads them again.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict, deque
 from collections.abc import Mapping
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """The topic that keeps the journal's notes, and the reading of a handover from it."""
 
-from __future__ import annotations
-
 import logging
 import zlib
 from collections.abc import Mapping

@@ -1,7 +1,5 @@
 """Tells the log, the metrics and the store what became of each attempt, once."""
 
-from __future__ import annotations
-
 import logging
 import os
 import socket

@@ -1,7 +1,5 @@
 """Has a child process load, test and compile rules, where a crash cannot hurt the worker."""
 
-from __future__ import annotations
-
 import asyncio
 import contextlib
 import json

@@ -1,7 +1,5 @@
 """The child process of a dry run. It prints an outcome and a reason, as JSON."""
 
-from __future__ import annotations
-
 import contextlib
 import json
 import os

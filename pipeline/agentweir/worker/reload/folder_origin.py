@@ -1,7 +1,5 @@
 """Follows a folder, and reads it only while nobody is writing to it."""
 
-from __future__ import annotations
-
 import hashlib
 import os
 import time

@@ -1,7 +1,5 @@
 """The places that a worker can follow. Their methods block."""
 
-from __future__ import annotations
-
 import os
 from typing import Protocol
 

@@ -1,7 +1,5 @@
 """Owns the order of a reload: read, dry run, load, store, swap, remember."""
 
-from __future__ import annotations
-
 import asyncio
 import contextlib
 import logging

@@ -1,7 +1,5 @@
 """A worker's folder in the cache: one copy of the rules under test, and the last good ones."""
 
-from __future__ import annotations
-
 import fcntl
 import hashlib
 import itertools

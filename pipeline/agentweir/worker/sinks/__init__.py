@@ -1,7 +1,5 @@
 """A worker's outputs. A new one is a module here, and an entry in ``build_sinks``."""
 
-from __future__ import annotations
-
 from agentweir.detect.across_events.engine import StateEngine
 from agentweir.judge.choice import judge_address
 from agentweir.settings import Settings

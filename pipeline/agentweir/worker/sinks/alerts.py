@@ -1,7 +1,5 @@
 """Stores hits, and then publishes the alerts that are news for gateways and notifications."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """Sends candidates to their topic. The judge reads them there, in its own time."""
 
-from __future__ import annotations
-
 from agentweir.detect.candidates.model import CandidateKey
 from agentweir.detect.repeats import RecentKeys
 from agentweir.kafka.publisher import Publisher

@@ -1,7 +1,5 @@
 """Sends records that could not be read to the dead-letter topic, so that none is lost unseen."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """Stores a row for each event."""
 
-from __future__ import annotations
-
 import logging
 
 from agentweir.store.events import add_events

@@ -1,7 +1,5 @@
 """Sends facts to the rules that span events, and delivers what those rules find."""
 
-from __future__ import annotations
-
 from agentweir.detect.across_events.engine import StateEngine
 from agentweir.detect.across_events.model import Fact
 from agentweir.detect.result import StateResult

@@ -1,7 +1,5 @@
 """Stores the counts of what each batch held, and notes which records they include."""
 
-from __future__ import annotations
-
 from aiokafka import TopicPartition
 
 from agentweir.kafka.records import stream_of

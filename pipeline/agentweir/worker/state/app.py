@@ -1,7 +1,5 @@
 """The Faust app that keeps state: an agent on the facts topic, a table, and a timer."""
 
-from __future__ import annotations
-
 import asyncio
 import contextlib
 import itertools

@@ -1,7 +1,5 @@
 """The table's changelog. It is written and read in batches, since Faust pays by the entry."""
 
-from __future__ import annotations
-
 import struct
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial

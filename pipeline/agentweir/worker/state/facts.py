@@ -1,7 +1,5 @@
 """Facts on the wire: a line of JSON for each partition and batch, so that a group's facts meet."""
 
-from __future__ import annotations
-
 import logging
 import zlib
 from collections import Counter, defaultdict

@@ -4,8 +4,6 @@ Faust runs on a thread and event loop of its own. It takes several turns of its 
 message, which must not wait for matching, and it cannot be stopped while Kafka is away.
 """
 
-from __future__ import annotations
-
 import asyncio
 import contextlib
 import threading

@@ -1,7 +1,5 @@
 """A shard that is kept in step with its partition of the changelog."""
 
-from __future__ import annotations
-
 from agentweir.detect.across_events.model import FORMAT
 from agentweir.detect.across_events.shard import HEADER, Entries, Entry, Shard
 from agentweir.kafka.clients import StreamError

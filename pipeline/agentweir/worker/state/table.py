@@ -1,7 +1,5 @@
 """The Faust table, whose store keeps a shard for each partition."""
 
-from __future__ import annotations
-
 from collections import ChainMap
 from collections.abc import Collection
 from typing import Any, cast

@@ -1,7 +1,5 @@
 """The internal topics. The partitions of two pair up: facts of one, their state in the other."""
 
-from __future__ import annotations
-
 import re
 import zlib
 from collections import Counter

@@ -1,7 +1,5 @@
 """Turns numbers that are kept elsewhere into metrics with labels, at the time of a scrape."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Logs the faults of detection's stages."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Iterable
 

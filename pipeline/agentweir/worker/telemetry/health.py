@@ -1,7 +1,5 @@
 """Whether the worker is alive and whether it is ready, and if not, why."""
 
-from __future__ import annotations
-
 import asyncio
 import time
 from collections.abc import Callable, Mapping

@@ -1,7 +1,5 @@
 """The metrics of the judge's stage."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import get_args

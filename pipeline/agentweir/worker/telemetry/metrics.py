@@ -1,7 +1,5 @@
 """A worker's Prometheus metrics."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from itertools import product
 from typing import get_args

@@ -1,7 +1,5 @@
 """Makes the fields of a provenance alert, and its evidence from them."""
 
-from __future__ import annotations
-
 from agentweir.alerts.ties import LINK, tie_in_words
 from agentweir.detect.across_events.model import Fact, Firing
 from agentweir.detect.across_events.provenance.notes import Action, KeptPassage

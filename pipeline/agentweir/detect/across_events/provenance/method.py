@@ -1,7 +1,5 @@
 """The provenance method: fires when a call or an answer does what a suspect passage said."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial
 from typing import Any

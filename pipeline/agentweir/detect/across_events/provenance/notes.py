@@ -1,7 +1,5 @@
 """What provenance notes of an event. Notes are stored as JSON, and compared only by digests."""
 
-from __future__ import annotations
-
 from typing import TypedDict
 
 from agentweir.detect.prose.digests import Digests

@@ -1,7 +1,5 @@
 """Makes the notes of an event: of what was asked, of what was read, and of what was done."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache

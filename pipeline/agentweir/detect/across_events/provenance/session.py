@@ -1,7 +1,5 @@
 """What provenance remembers of one session, within fixed bounds."""
 
-from __future__ import annotations
-
 from agentweir.detect.across_events.model import Fact, GroupState
 from agentweir.detect.across_events.provenance.notes import (
     Action,

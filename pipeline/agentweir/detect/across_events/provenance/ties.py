@@ -4,8 +4,6 @@ Agents act on what they read all day, so the less suspect the passage and the mo
 action, the more must agree. docs/reference/provenance.md has this as a table.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """What the words of a request, a passage or an answer say of its purpose. It knows only English."""
 
-from __future__ import annotations
-
 import re
 
 from agentweir.events.calls.vocabulary import OBJECTS, VERBS, VERBS_OR_NOUNS, word_set
