@@ -46,7 +46,7 @@ def fill(store):
     )  # fmt: skip
     add_ruleset(store.writer(), RuleSet((tuned, off), "v1", exemptions=(exemption,)))
     kept = ("alert_id", "status", "severity", "rule_id", "ruleset")
-    hostile = {f.name: HOSTILE for f in fields(Alert) if f.type == "str" and f.name not in kept}
+    hostile = {f.name: HOSTILE for f in fields(Alert) if f.type is str and f.name not in kept}
     add_hits(
         store.writer(),
         [
