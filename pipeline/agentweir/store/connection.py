@@ -96,8 +96,7 @@ class Connection:
     def enter_database(self) -> None:
         """Makes the store's database, which must exist, the one that later statements use."""
         self._client.database = self.location.database
-        sql = "SELECT any(engine) FROM system.databases WHERE name = {name:String}"
-        engine = self.value(sql, {"name": self.location.database})
+        engine = self._database_engine()
         # Older Cloud services have Replicated databases too, but Cloud picks the tables' engines.
         is_cloud = engine == "Shared" or self._is_in_cloud_mode()
         self.is_replicated = engine == "Replicated" and not is_cloud
@@ -112,6 +111,10 @@ class Connection:
     def _is_in_cloud_mode(self) -> bool:
         setting = self._client.server_settings.get("cloud_mode")
         return setting is not None and setting.value == "1"
+
+    def _database_engine(self) -> str:
+        sql = "SELECT any(engine) FROM system.databases WHERE name = {name:String}"
+        return str(self.value(sql, {"name": self.location.database}))
 
     def execute(self, sql: str, parameters: Parameters | None = None) -> None:
         with store_errors(self._place):
