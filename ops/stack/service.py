@@ -140,15 +140,12 @@ def _free_ports(wanted: Sequence[int]) -> list[int]:
     ports = []
     with contextlib.ExitStack() as held:
         for port in wanted:
-            probe = held.enter_context(socket.socket())
-            # As the servers do; otherwise a port looks taken for a minute after a restart.
-            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
             try:
-                probe.bind((LOOPBACK, port))
+                # It must listen too: two stacks can bind one port, but only one can listen on it.
+                probe = socket.create_server((LOOPBACK, port))
             except OSError:
-                probe.bind((LOOPBACK, 0))
-            probe.listen()
-            ports.append(probe.getsockname()[1])
+                probe = socket.create_server((LOOPBACK, 0))
+            ports.append(held.enter_context(probe).getsockname()[1])
     return ports
 
 

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 import pytest
 from ops.stack import ClickHouse, Kafka, MissingToolError
 from ops.stack.__main__ import down, services_in, up
+from ops.stack.service import _free_ports
 
 
 @pytest.mark.server
@@ -56,6 +57,20 @@ def test_a_server_whose_port_is_taken_while_it_starts_moves_to_another(start_ser
         assert taken[0] not in server.ports
         socket.create_connection(("127.0.0.1", server.ports[0])).close()
         server.kill()
+
+
+def test_a_neighbour_that_probes_the_same_port_at_the_same_moment_keeps_it(monkeypatch):
+    with socket.socket() as neighbour:
+        neighbour.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        neighbour.bind(("127.0.0.1", 0))
+        wanted, listen = neighbour.getsockname()[1], socket.socket.listen
+
+        def after_the_neighbour(probe, *backlog):
+            listen(neighbour)
+            listen(probe, *backlog)
+
+        monkeypatch.setattr(socket.socket, "listen", after_the_neighbour)
+        assert _free_ports([wanted]) != [wanted]
 
 
 def test_a_process_that_reuses_the_pid_is_left_alone(tmp_path):
