@@ -115,6 +115,14 @@ def test_a_frozen_workers_entries_change_nothing_wherever_they_land(scanner):
         assert rewritten == ({} if changelog[-1][1] == newest else {group: newest})
 
 
+def test_groups_are_evicted_in_the_same_order_in_every_run(scanner):
+    table = Table(scanner, most_groups=2)
+    table.absorb([span(f"t{number}", 2, "TOOL", risk="high") for number in range(20)], now=1000)
+    evicted = list(table.evict().entries[0])
+    assert len(evicted) >= 18
+    assert evicted == sorted(evicted)
+
+
 def test_a_write_does_not_pass_over_the_entries_of_another_writer(scanner):
     [(group, entry)] = Table(scanner).absorb(calls("a", 1), now=1000).entries[0].items()
     shard = LoggedShard()

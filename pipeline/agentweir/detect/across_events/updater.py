@@ -128,7 +128,7 @@ class TableUpdater:
         held = [held for _, held in heapq.merge(*map(_idlest_first, shards.values()))]
         chosen = choose_evictions(held, self.most_groups, self.most_bytes)
         for partition, shard in shards.items():
-            for group in shard.groups.keys() & chosen:
+            for group in sorted(shard.groups.keys() & chosen):
                 entry = shard.groups[group]
                 # Otherwise a flood of new sessions would excuse a trace that is waiting.
                 if group in shard.due:
