@@ -87,7 +87,9 @@ class ScanReport:
             say(str(fault))
             _say_traceback(fault)
         self._tally.add_state_result(last)
-        self._flush(last)
+        self._print_waiting()
+        if self._writer:
+            self._writer.finish(last)
         if self._sarif:
             self._print_sarif(self._sarif)
         self._say_summary()
@@ -134,16 +136,19 @@ class ScanReport:
         elif self._notices[kind] == _MOST_NOTICES[kind] + 1:
             say(f"Further {kind} records are counted but not listed.")
 
-    def _flush(self, last: StateResult | None = None) -> None:
-        alerts, self._waiting, self._flushed_at = self._waiting, [], time.monotonic()
+    def _flush(self) -> None:
+        self._flushed_at = time.monotonic()
+        self._print_waiting()
+        if self._writer:
+            self._writer.flush()
+            self._writer.save_outcomes()  # A pipe may never end.
+
+    def _print_waiting(self) -> None:
+        alerts, self._waiting = self._waiting, []
         if alerts:
             from agentweir.cli.alert_table import print_alerts
 
             print_alerts(alerts)
-        if self._writer and last:
-            self._writer.finish(last)
-        elif self._writer:
-            self._writer.flush()
 
 
 def _say_traceback(fault: Fault) -> None:

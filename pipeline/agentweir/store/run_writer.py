@@ -75,12 +75,16 @@ class RunWriter:
         for alert, reason in refusals:
             self._report(alert.source, f"the store refuses its hit of {alert.rule_id}: {reason}")
         add_judgements(self._store, self._judgements)
-        save_outcomes(self._store)
-        self._count(self._records)
+        self._count_traffic()
         self._hits, self._judgements, self._events, self._records = [], [], [], {}
         self._bytes = 0
 
-    def _count(self, records: dict[CountedRange, tuple[Record, ScanResult]]) -> None:
+    def save_outcomes(self) -> None:
+        """Looks among the stored events for the results of followed calls."""
+        save_outcomes(self._store)
+
+    def _count_traffic(self) -> None:
+        records = self._records
         counted = already_counted(self._store, [*records]) if records else set()
         new = {where: found for where, found in records.items() if where not in counted}
         counts = TrafficCounts()
@@ -94,6 +98,7 @@ class RunWriter:
         """Stores what is left. ``last`` is what the rules that span events found at the end."""
         self._hits += last.hits
         self.flush()
+        self.save_outcomes()
         if last.suppressed and self._last_topic:
             counts = TrafficCounts()
             counts.add_suppressed(self._last_topic, last.suppressed)
