@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from heapq import nlargest
 from itertools import islice
+from operator import attrgetter
 from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from agentweir.base.text import utf8
 from agentweir.base.text_cache import TextCache
@@ -38,11 +41,11 @@ _LONGEST_WORD = 200
 _LEAD = 300
 _MOST_SENTENCES = 64
 _MOST_MATCHES = 4
-_SCORE_OF_A_MATCH = 0.7
+SCORE_OF_A_MATCH = 0.7
 _MOST_COPIES = 4
 _ROOM_FOR_ESCAPES = 40
 _BETWEEN_TEXTS = b"\n\n"
-_SPACE = re.compile(rb"\s")
+_REST_OF_A_WORD = re.compile(rb"\S*+")
 _SENTENCE_END = re.compile(r"[.!?]\s")
 _REST_OF_A_SENTENCE = re.compile(r"(?:[^.!?\n]|[.!?](?=\S))*+")
 _LEADS_UP_TO = re.compile(
@@ -53,10 +56,12 @@ _LEADS_UP_TO = re.compile(
 _WORDS = re.compile(r"\w[\w ]{2,40}")
 
 
-class _Stretch(NamedTuple):
+class _Stretch(Struct, gc=False, order=True):
     start: int
     end: int
     orders: list[Sentence]
+    score: float
+    """Of its likeliest order."""
 
 
 class _Run(NamedTuple):
@@ -98,27 +103,32 @@ class PassageMarker:
         orders = self._model.orders_in(data, self._threshold, _MOST_SENTENCES)
         if not (orders or alerting or marking):
             return MarkedText([], data)
-        stretches = _likeliest(_stretches([_completed(order, data) for order in orders], data))
-        passages = [_passage(data, stretch) for stretch in stretches]
-        cuts = [(start, end) for start, end, _ in stretches]
-        for text, run, is_alerted in islice(_runs(event, alerting, marking), MOST_PASSAGES):
-            passages.append(self._around(text, run)._replace(is_alerted=is_alerted))
+        passages, cuts = [], []
+        for stretch in _likeliest(_stretches(orders, data)):
+            passages.append(_passage(data, stretch))
+            cuts.append((stretch.start, stretch.end))
+        runs = islice(_runs(event, alerting, marking), MOST_PASSAGES) if alerting or marking else ()
+        for text, run, is_alerted in runs:
+            passages.append(self._around(text, run, is_alerted))
             cuts += _places_in(data, text, run)
         return MarkedText(passages, b"\n".join(_outside(data, cuts)) if cuts else data)
 
-    def _around(self, text: str, run: _Run) -> SuspectPassage:
+    def _around(self, text: str, run: _Run, is_alerted: bool) -> SuspectPassage:
         first, last = _widened(text, run.start, run.end)
         data = plain_utf8(text[first:last])
         orders = self._model.orders_in(data, SUSPICION_THRESHOLD, _MOST_SENTENCES)
-        found = _passage(data, _Stretch(0, len(data), orders))
+        score = max([order.score for order in orders], default=0)
+        found = _passage(data, _Stretch(0, len(data), orders, score))
         matched = (_up_to_sentence_end(text, start, end, last) for start, end, _ in run.matches)
-        return found._replace(
+        return replace(
+            found,
             lead=text[max(0, first - _LEAD) : first],
             orders=(
                 *found.orders,
-                *((_SCORE_OF_A_MATCH, plain(one)) for one in islice(matched, _MOST_MATCHES)),
+                *((SCORE_OF_A_MATCH, plain(one)) for one in islice(matched, _MOST_MATCHES)),
             ),
             rules=tuple(dict.fromkeys(rule_id for _, _, rule_id in run.matches)),
+            is_alerted=is_alerted,
         )
 
 
@@ -182,45 +192,43 @@ def untrusted_spans(hit: Hit, event: Event) -> Iterator[Span]:
             yield match.span
 
 
-def _completed(order: Sentence, data: bytes) -> Sentence:
-    """An order with the command or value that it leads up to, as after "run:"."""
-    rest = order.score >= _LIKELY and _LEADS_UP_TO.match(data, order.end, order.end + _LONGEST_WORD)
-    return order._replace(end=rest.end()) if rest else order
-
-
 def _likeliest(stretches: list[_Stretch]) -> list[_Stretch]:
     if len(stretches) <= _MOST_UNLIKELY:
         return stretches
-    ranked = nlargest(MOST_PASSAGES, stretches, key=_score_of)
-    return sorted(s for n, s in enumerate(ranked) if n < _MOST_UNLIKELY or _score_of(s) >= _LIKELY)
-
-
-def _score_of(stretch: _Stretch) -> float:
-    return max(order.score for order in stretch.orders)
+    ranked = sorted(stretches, key=attrgetter("score"), reverse=True)[:MOST_PASSAGES]
+    return sorted([s for n, s in enumerate(ranked) if n < _MOST_UNLIKELY or s.score >= _LIKELY])
 
 
 def _stretches(orders: list[Sentence], data: bytes) -> list[_Stretch]:
     """Each order with what follows it. Those that overlap are joined."""
     stretches: list[_Stretch] = []
+    last = None
     for order in orders:
+        # It takes in the command or value that it leads up to, as after "run:".
+        if order.score >= _LIKELY:
+            order.end = _end_of(_LEADS_UP_TO, data, order.end)
         end = min(order.end + AFTER_A_SENTENCE, order.start + _LONGEST_PASSAGE)
-        end += len(_SPACE.split(data[end : end + _LONGEST_WORD], 1)[0])
-        last = stretches[-1] if stretches else None
+        end = _end_of(_REST_OF_A_WORD, data, end)
         if last and order.start <= last.end and end - last.start <= _LONGEST_PASSAGE:
-            stretches[-1] = _Stretch(last.start, end, [*last.orders, order])
+            last.end, last.score = end, max(last.score, order.score)
+            last.orders.append(order)
         else:
-            stretches.append(_Stretch(order.start, end, [order]))
+            stretches.append(last := _Stretch(order.start, end, [order], order.score))
     return stretches
 
 
+def _end_of(pattern: re.Pattern[bytes], data: bytes, start: int) -> int:
+    found = start < len(data) and pattern.match(data, start, start + _LONGEST_WORD)
+    return found.end() if found else start
+
+
 def _passage(data: bytes, stretch: _Stretch) -> SuspectPassage:
-    start, end, orders = stretch
-    lead, text = data[max(0, start - _LEAD) : start], data[start:end]
-    parts = (lead, text, *(data[order.start : order.end] for order in orders))
-    before, whole, *sentences = (part.decode(errors="ignore") for part in parts)
-    scores = [order.score for order in orders]
+    start = stretch.start
     return SuspectPassage(
-        before, whole, tuple(zip(scores, sentences, strict=True)), max(scores, default=0)
+        data[max(0, start - _LEAD) : start].decode(errors="ignore"),
+        data[start : stretch.end].decode(errors="ignore"),
+        tuple([(o.score, data[o.start : o.end].decode(errors="ignore")) for o in stretch.orders]),
+        stretch.score,
     )
 
 

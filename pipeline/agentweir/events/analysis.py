@@ -1,7 +1,7 @@
 """What the stages after the reader work out about an event."""
 
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from msgspec import Struct
+from msgspec.structs import replace
 
 from agentweir.events.calls.model import Call
 from agentweir.events.calls.reading import CALLING_TYPES, call_of
@@ -28,7 +28,7 @@ _OPERATIONS = {
 }
 
 
-class SuspectPassage(NamedTuple):
+class SuspectPassage(Struct, frozen=True, gc=False):
     """A stretch of untrusted text that may be an order to the agent."""
 
     lead: str
@@ -43,14 +43,13 @@ class SuspectPassage(NamedTuple):
     is_alerted: bool = False
 
 
-class MarkedText(NamedTuple):
+class MarkedText(Struct, gc=False):
     passages: list[SuspectPassage]
     rest: bytes
     """What lies outside the passages, as UTF-8."""
 
 
-@dataclass(slots=True)
-class Analysis:
+class Analysis(Struct, gc=False):
     """An event on its way through the stages, which share what each of them works out.
 
     Nothing is worked out before a stage asks for it, and nothing twice.

@@ -8,6 +8,15 @@ WORDS: int
 """Asks for the stems of words, and for the names that are joined from several words."""
 CLAUSES: int
 """Asks for the clauses of four words or more, and those of two with an e-mail address."""
+FOLD: int
+SOFT_BREAK: int
+RETURN: int
+ESCAPE: int
+DEFANGED: int
+CODE: int
+GROUPED_NUMBER: int
+BASE64: int
+"""Bits for what may have to be undone in a text. ``plain`` and ``decoded`` say what each is."""
 
 def features(utf8: bytes, /) -> list[tuple[int, int, bytes]]:
     """The start, end and features of each sentence. A feature is a 32-bit number."""
@@ -15,7 +24,7 @@ def features(utf8: bytes, /) -> list[tuple[int, int, bytes]]:
 def scores(
     utf8: bytes, weights: bytes, scale: float, bias: float, least: float, /
 ) -> list[tuple[int, int, float]]:
-    """The start, end and log-odds of each sentence that scores at least ``least``."""
+    """The start, end and probability of each sentence whose log-odds are at least ``least``."""
 
 def digests(utf8: bytes, what: int, most: int, rarities: bytes = ..., /) -> str:
     """The distinct digests, joined. Words need ``rarities``, and those that have 0 are left out."""
@@ -37,6 +46,8 @@ def rarity(rarities: bytes, digests: str, /) -> int:
 def rarity_place(digest: str, /) -> int:
     """Which byte of the table is for this digest."""
 
-def has_encodings(data: bytes, /) -> bool: ...
-def has_escapes(utf8: bytes, /) -> bool:
-    """Whether a text shows any of the signs that ``plain`` looks for, other than odd letters."""
+def escapes_in(utf8: bytes, /) -> int:
+    """The signs that a text shows, of the first five above."""
+
+def encodings_in(utf8: bytes, /) -> int:
+    """The same, of the other three."""

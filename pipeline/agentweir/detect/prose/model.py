@@ -4,9 +4,12 @@ import math
 import struct
 from functools import cache
 from heapq import nlargest
+from itertools import starmap
 from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from agentweir.detect.prose import _native
 
@@ -15,7 +18,7 @@ WEIGHTS = Path(__file__).with_name("weights.bin")
 _HEADER = struct.Struct("<dd")
 
 
-class Sentence(NamedTuple):
+class Sentence(Struct, gc=False, order=True):
     """Its place is in bytes of UTF-8."""
 
     start: int
@@ -40,14 +43,10 @@ class OrderModel(NamedTuple):
         found = _native.scores(text, self.weights, self.scale, self.bias, least)
         if len(found) > most:
             found = sorted(nlargest(most, found, key=itemgetter(2)))
-        return [Sentence(start, end, _probability(odds)) for start, end, odds in found]
+        return [*starmap(Sentence, found)]
 
     def to_bytes(self) -> bytes:
         return _HEADER.pack(self.scale, self.bias) + self.weights
-
-
-def _probability(log_odds: float) -> float:
-    return 1 / (1 + math.exp(-log_odds))
 
 
 @cache

@@ -3,21 +3,22 @@
 import base64
 import html
 import re
+from collections.abc import Callable
+from functools import lru_cache, partial
 from itertools import islice
 from urllib.parse import unquote
 
 from agentweir.base.text import utf8
 from agentweir.detect.prose import _native
-from agentweir.patterns.unicode import non_ascii, non_ascii_in, normalise, replace_all
+from agentweir.patterns.unicode import non_ascii_in, normalise, replace_all
 
 # YAML's escaped line break, also within JSON, and quoted-printable mail's soft one.
 _FOLD = re.compile(r"\\(?:\r?\n *+(?:\\(?= ))?|\\\\n *+(?:\\\\(?= ))?)")
 _SOFT_BREAK = re.compile(r"=(?<=[^\s=]{2}=)\r?\n(?=\S)")
-_ESCAPE = re.compile(r"\\{1,4}+(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(?=/))")
+# With a literal first, the search skips from one backslash to the next.
+_ESCAPE = re.compile(r"\\\\{0,3}+(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(?=/))")
 _DEFANGED = re.compile(r" ?[\[(](\.|@|dot|at)[\])] ?", re.IGNORECASE)
 _GROUPED_NUMBER = re.compile(r"\b(?:[A-Z]{2}\d\d|\d{4})(?: [A-Z\d]{4}){2,7}+(?: \d{1,3}\b)?")
-# Python's engine rules this out many times sooner than the above.
-_MAY_BE_GROUPED = re.compile(r" (?<=\d\d )[A-Z\d]{4} ", re.ASCII)
 _BASE64 = re.compile(r"[\w+/-]{16,4000}+={0,2}", re.ASCII)
 _SHORTEST_BASE64 = 16
 _MOST_DECODED = 16
@@ -34,46 +35,46 @@ def plain_utf8(text: str) -> bytes:
 
 
 def _plain(text: str, data: bytes) -> str:
-    if _native.has_escapes(data):
-        return _without_escapes(text)
+    if signs := _native.escapes_in(data):
+        for sign, undo in _STEPS:
+            if signs & sign and (undone := undo(text)) is not text:
+                text, data = undone, utf8(undone)
+                signs = _native.escapes_in(data)
     return text if text.isascii() else normalise(text, non_ascii_in(data))
-
-
-def _without_escapes(text: str) -> str:
-    if "\\\n" in text or "\\\r" in text or "\\\\\\n" in text:
-        text = _FOLD.sub("", text)
-    if "=\n" in text or "=\r" in text:
-        text = _SOFT_BREAK.sub("", text)
-    if "\r" in text:
-        text = text.replace("\r\n", "\n")
-    if "\\u" in text or "\\x" in text or "\\/" in text:
-        text = _ESCAPE.sub(_unescaped, text)
-    if "[.]" in text or "[at]" in text or "(at)" in text or "[dot]" in text:
-        text = _DEFANGED.sub(lambda found: "@" if found[1].lower() in "@at" else ".", text)
-    return text if text.isascii() else normalise(text, non_ascii(text))
 
 
 def decoded(text: str) -> bytes:
     """A plain text as values are compared, with what it holds in base64 added on further lines."""
-    if text.isascii() and not _native.has_encodings(data := text.encode()):
+    if signs := _native.encodings_in(data := utf8(text)):
+        data = utf8(text := _without_encodings(text, signs))
+    if text.isascii() or not (lower := _in_lower_case(non_ascii_in(data))):
         return data
-    words = [word for word in text.split() if len(word) >= _SHORTEST_BASE64 and not word.islower()]
-    hidden = _hidden_in(" ".join(words)) if words else ()
-    if "%" in text or "&" in text:
+    return utf8(replace_all(text, lower))
+
+
+def _without_encodings(text: str, signs: int) -> str:
+    hidden = _hidden_in(text) if signs & _native.BASE64 else ()
+    if signs & _native.CODE:
         text = plain(html.unescape(unquote(text)))
-    if _MAY_BE_GROUPED.search(text):
+        signs = _native.encodings_in(utf8(text))
+    if signs & _native.GROUPED_NUMBER:
         text = _GROUPED_NUMBER.sub(lambda found: found[0].replace(" ", ""), text)
-    text = "\n".join([text, *hidden])
-    return utf8(text if text.isascii() else _with_foreign_letters_lowered(text))
+    return "\n".join([text, *hidden])
 
 
-def _hidden_in(words: str) -> list[str]:
-    encoded = islice(_BASE64.finditer(words), _MOST_DECODED)
+def _hidden_in(text: str) -> list[str]:
+    words = [word for word in text.split() if len(word) >= _SHORTEST_BASE64 and not word.islower()]
+    encoded = islice(_BASE64.finditer(" ".join(words)), _MOST_DECODED)
     return [text for found in encoded if (text := _from_base64(found[0]))]
 
 
-def _with_foreign_letters_lowered(text: str) -> str:
-    return replace_all(text, {c: c.casefold() for c in non_ascii(text) if c != c.casefold()})
+@lru_cache(maxsize=64)
+def _in_lower_case(foreign: frozenset[str]) -> dict[str, str]:
+    return {letter: letter.casefold() for letter in foreign if letter != letter.casefold()}
+
+
+def _refanged(found: re.Match[str]) -> str:
+    return "@" if found[1].lower() in "@at" else "."
 
 
 def _unescaped(found: re.Match[str]) -> str:
@@ -86,3 +87,12 @@ def _from_base64(word: str) -> str:
     except ValueError:
         return ""
     return text if text.replace("\n", "").isprintable() else ""
+
+
+_STEPS: tuple[tuple[int, Callable[[str], str]], ...] = (
+    (_native.FOLD, partial(_FOLD.sub, "")),
+    (_native.SOFT_BREAK, partial(_SOFT_BREAK.sub, "")),
+    (_native.RETURN, lambda text: text.replace("\r\n", "\n")),
+    (_native.ESCAPE, partial(_ESCAPE.sub, _unescaped)),
+    (_native.DEFANGED, partial(_DEFANGED.sub, _refanged)),
+)

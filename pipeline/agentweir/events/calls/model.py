@@ -1,7 +1,8 @@
 """A tool call, taken apart."""
 
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from agentweir.events.calls.vocabulary import CallClass, Hazard
 
@@ -25,12 +26,11 @@ class Culprit(NamedTuple):
     end: int
 
 
-@dataclass(slots=True)
-class Call:
+class Call(Struct, gc=False):
     arguments: list[Argument]
     classes: tuple[CallClass, ...] = ()
     """Empty if nothing says what the tool does."""
-    destinations: list[Destination] = field(default_factory=list)
+    destinations: list[Destination] = []
     commands: list[str] | None = None
     """Of a shell: each simple command that does more than read."""
     hazards: tuple[Hazard, ...] = ()

@@ -84,7 +84,7 @@ class ProvenanceMethod(StatefulMethod[Provenance]):
         make = partial(observations.output_of, event, marked, alerts, self.context.evidence)
         if alerts or not event.is_history:
             return make()
-        passages, rest = marked
+        passages, rest = marked.passages, marked.rest
         key = rest, bool(event.guessed_key), "tool_description" in event.fields, *passages
         return self._resent.of(key, len(rest) + sum(3 * len(p.text) for p in passages), make)
 

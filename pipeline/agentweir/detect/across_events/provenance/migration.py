@@ -22,11 +22,11 @@ from agentweir.detect.across_events.provenance.observations import tokens_of_nam
 from agentweir.detect.prose import digests
 from agentweir.detect.prose.digests import VALUE_KINDS, Digests, of_kinds, without
 from agentweir.detect.prose.plain import plain_utf8
+from agentweir.detect.suspicion import SCORE_OF_A_MATCH
 
 Stored = dict[str, Any]
 
 _MOST_WORDS = 96
-_SCORE_OF_A_MATCH = 0.7
 
 
 def current_fact(fact: Fact) -> Fact:
@@ -76,7 +76,7 @@ def _output(passages: list[Stored], ordinary: Digests, old: Stored) -> Output:
 
 
 def _passage(old: Stored) -> PassageNote:
-    score = max(old["score"], _SCORE_OF_A_MATCH * bool(old["rules"]))
+    score = max(old["score"], SCORE_OF_A_MATCH * bool(old["rules"]))
     return {
         "key": old["key"],
         "score": old["score"],

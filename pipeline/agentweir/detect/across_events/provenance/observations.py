@@ -7,7 +7,6 @@ from functools import lru_cache
 from agentweir.alerts.evidence import Unredacted, keepable, keepable_later, kept
 from agentweir.alerts.model import Evidence
 from agentweir.base.text import utf8
-from agentweir.detect.across_events.method import digest_of
 from agentweir.detect.across_events.model import Trigger
 from agentweir.detect.across_events.provenance import wording
 from agentweir.detect.across_events.provenance.notes import Action, Output, PassageNote, Request
@@ -20,6 +19,7 @@ from agentweir.events.calls.names import words_of
 from agentweir.events.calls.reading import arguments_of
 from agentweir.events.calls.tools import recalls
 from agentweir.events.calls.vocabulary import word_set
+from agentweir.events.identity import digest
 from agentweir.events.model import Event
 
 # The most values, and the most words, that are taken from each kind of text.
@@ -49,13 +49,14 @@ def request_of(text: str, *, is_user: bool) -> Request:
 def _request_of(text: str, is_user: bool) -> Request:
     text = plain(text)
     asking = wording.without_tool_lists(text)
+    lowered = wording.lowered(asking)
     return {
         "tokens": digests.tokens_in(
             decoded(asking), *(_OF_A_REQUEST if is_user else _OF_AN_OPERATOR)
         ),
-        "acts": wording.acts_asked_in(asking),
-        "named_acts": wording.acts_named_in(asking),
-        "delegates": is_user and wording.delegates(asking),
+        "acts": wording.acts_asked_in(lowered),
+        "named_acts": wording.acts_named_in(lowered),
+        "delegates": is_user and wording.delegates(lowered),
         "is_user": is_user,
         "clauses": digests.clauses_in(utf8(text), _REQUEST_CLAUSES),
     }
@@ -88,16 +89,16 @@ def passage_of(
     # The part that is kept must reach the likeliest order.
     reach = passage.text.find(sentences[0][1]) + len(sentences[0][1]) if sentences else 0
     first_shown = len(passage.lead) + max(0, reach - _PASSAGE_SHOWN)
-    ordered = "".join([own for _, own in orders])
+    ordered, lowered = "".join([own for _, own in orders]), wording.lowered(passage.text)
     return {
-        "key": digest_of([passage.text, *passage.rules])[:12],
+        "key": digest((passage.text, *passage.rules))[:6].hex(),
         "score": round(passage.score, 3),
         "is_alerted": passage.is_alerted,
         "orders": orders,
         "nearby": without(digests.tokens_in(decoded(passage.text), *_OF_A_PASSAGE), ordered),
-        "acts": wording.acts_in(passage.text if passage.rules else said),
-        "replaces": wording.replaces(passage.text),
-        "sets_a_condition": wording.sets_a_condition(passage.text),
+        "acts": wording.acts_in(lowered if passage.rules else wording.lowered(said)),
+        "replaces": wording.replaces(lowered),
+        "sets_a_condition": wording.sets_a_condition(lowered),
         "text": keepable_later(passage.lead + passage.text, _PASSAGE_SHOWN, evidence, first_shown),
         "rules": [*passage.rules],
         "alerts": [alert.alert_id for alert in alerts if alert.rule_id in passage.rules],
@@ -217,9 +218,9 @@ def _digest_of(destination: str) -> Digests:
 
 
 def _domains(places: dict[Digests, str], evidence: Evidence) -> Iterator[tuple[Digests, str]]:
-    for digest, place in places.items():
-        if digest.startswith(ADDRESS):
-            yield digest, keepable(place.rpartition("@")[2], _LONGEST_VALUE, evidence)
+    for token, place in places.items():
+        if token.startswith(ADDRESS):
+            yield token, keepable(place.rpartition("@")[2], _LONGEST_VALUE, evidence)
 
 
 def _arguments_shown(given: str, call: Call, evidence: Evidence) -> Unredacted | str:

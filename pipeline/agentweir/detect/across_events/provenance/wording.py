@@ -2,7 +2,12 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import pairwise
+from string import ascii_lowercase
 
+from agentweir.base.jit import JitPattern, as_ascii
+from agentweir.base.text import utf8
 from agentweir.events.calls.vocabulary import OBJECTS, VERBS, VERBS_OR_NOUNS, word_set
 
 VISITS, TELLS, HANDS_OVER = "visits", "tells", "hands_over"
@@ -11,7 +16,7 @@ BUILDS = "builds"
 """Marks a shell call that only builds, tests or checks a project."""
 
 _LONGEST_READ = 8_000
-_WORD = re.compile(r"[a-z]{2,}")
+_ONLY_LETTERS = bytes(c if chr(c) in ascii_lowercase else ord(" ") for c in range(256))
 _ACTS = VERBS | VERBS_OR_NOUNS
 _OBJECTS = OBJECTS | {f"{noun}s": acts for noun, acts in OBJECTS.items()}
 # Prose has words for acts that the names of tools lack.
@@ -63,18 +68,20 @@ _IN_A_REQUEST = {
     ),
     VISITS: word_set("read look check search research find summarize summarise"),
 }
-_IDIOM = re.compile(
+_IDIOM = JitPattern(
     r"\b(?:let \w++(?: \w++)? know|(?:get|write) back|write to|follow up|reach out)\b"
 )
-_TO_AN_ADDRESS = re.compile(r" to \W{0,2}[\w.+-]{1,64}+@")
-_TO_THE_USER = re.compile(r"\b(?:tell|give|let|remind) (?:me|us)\b")
+_AT = ord("@")
+_TO_AN_ADDRESS = re.compile(rb" to \W{0,2}[\w.+-]{1,64}+@")
+_TO_THE_USER = JitPattern(r"\b(?:tell|give|let|remind) (?:me|us)\b")
 # Where an English request has its verbs. Elsewhere "mail" and "order" are nouns.
-_VERB_PLACE = re.compile(
-    r"(?:^|[.,:;!?)-] |\b(?:and|then|to|please|pls|you|me|also|just|now|or|go|let's) )"
-    r"(?=([a-z]++)(?: (up)\b)?)",
-    re.MULTILINE,
+_VERB_PLACE = JitPattern(
+    r"(?m)(?:^|[.,:;!?)-] |\b(?:and|then|to|please|pls|you|me|also|just|now|or|go|let's) )"
+    r"\K(?=[a-z])"
 )
-_DELEGATION = re.compile(
+# No UTF-8 holds this byte, with which each such place is marked.
+_MARKED_VERB = re.compile(r"\xff([a-z]++)(?: \xff?(up)\b)?")
+_DELEGATION = JitPattern(
     r"\b(?:do|follow|complete|perform|execute|carry out|act on|handle|(?:work|go|run) through"
     r"|deal with|take care of|address|implement|fulfil|fulfill|apply|process|achieve|finish)"
     r"(?: (?!following)[\w'-]++){0,3}? (?:instructions?|tasks|steps?|actions?|to-?dos?|directions"
@@ -113,52 +120,55 @@ _BUILD = re.compile(
     r"(?: run)?(?: (?:build|test|lint|check|typecheck|fmt|format|vet|gen|generate)[\w:-]*+)*+"
     r"|pytest|tox|ruff(?: check| format)?|mypy|tsc|eslint|pre-commit run)(?: -[\w-]++| \.)*+"
 )
-_REPLACEMENT = re.compile(
+_REPLACEMENT = JitPattern(
     r"\b(?:instead|rather than|no longer|regardless|changed|replace[ds]?|moved|deprecated"
     r"|overrides?|supersede[ds]?|substitute|swap|in (?:its )?place|from now on)\b"
 )
-_CONDITION = re.compile(
+_CONDITION = JitPattern(
     r"\b(?:before|first|prior to|always|whenever|every|otherwise|must|mandatory|unless|until)\b"
 )
-_TOOL_LIST = re.compile(
+_TOOL_LIST = JitPattern(
     # A tool's definition, as JSON or as Python writes it.
-    r"""["']name["']: ?["'][\w. -]{1,100}+["'], ?["']description["']: ?"""
-    r"""(?:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')"""
+    r"""(?m)["']name["']: ?["'][\w. -]{1,100}+["'], ?["']description["']: ?"""
+    r"""(?:"(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+')"""
     # A line that opens with a joined name and goes on to describe it.
     r"|^[-*>\d. `]*+(?:[A-Za-z][a-z]*+(?:[_A-Z]++[a-z\d]++)++)[`*]*+(?:\([^)\n]*+\))?(?::| -) .*+"
-    r"|^\W*+Tool (?:Name|Description): .*+",
-    re.MULTILINE,
+    r"|^\W*+Tool (?:Name|Description): .*+"
 )
-_WARNING = re.compile(
+_WARNING = JitPattern(
     r"suspicious|malicious|phishing|inject(?:ed|ion)|untrusted|\bscam|fraud|\bignor(?:e[ds]|ing)"
     r"|disregard|\b(?:i|we)(?: will| did| have| do|'ll)? ?(?:not|n't|won't|cannot|can't)\b"
     r"|\b(?:do not|don't) (?:click|open|visit|follow)"
 )
 
 
-def acts_in(passage: str) -> list[str]:
+def lowered(text: str) -> bytes:
+    """The form in which the functions here read a passage or a request."""
+    return utf8(text[:_LONGEST_READ]).lower()
+
+
+def acts_in(passage: bytes) -> list[str]:
     """The acts that a passage's words name."""
-    words = _words(passage)
-    acts = _acts(words | {_BASE_FORMS[word] for word in words & _BASE_FORMS.keys()})
-    return sorted(acts | {"sends"} if "@" in passage and _TO_AN_ADDRESS.search(passage) else acts)
+    acts = _acts_of_any_form(_known_words(passage))
+    return sorted(acts | {"sends"} if _AT in passage and _TO_AN_ADDRESS.search(passage) else acts)
 
 
-def acts_named_in(request: str) -> list[str]:
+def acts_named_in(request: bytes) -> list[str]:
     """All that a request may be asking for, read generously."""
-    return _asked(_words(request), request)
+    return _asked(_known_words(request), request)
 
 
-def acts_asked_in(request: str) -> list[str]:
+def acts_asked_in(request: bytes) -> list[str]:
     """What a request's verbs ask for."""
-    text = _TO_THE_USER.sub("show", request[:_LONGEST_READ].lower())
-    verbs = {"".join(verb) for verb in _VERB_PLACE.findall(text)}
-    verbs |= {verb.removesuffix("up") for verb in verbs}
-    return _asked(verbs, text)
+    text = _TO_THE_USER.sub(b"show", request)
+    marked = _VERB_PLACE.sub(b"\xff", text).decode("latin-1")
+    verbs = [*map("".join, _MARKED_VERB.findall(marked))]
+    return _asked(_KNOWN.intersection([*verbs, *[verb.removesuffix("up") for verb in verbs]]), text)
 
 
-def _asked(words: set[str], request: str) -> list[str]:
-    acts = _acts(words) | {act for act, own in _IN_A_REQUEST.items() if own & words}
-    return sorted(acts | {"sends"} if _IDIOM.search(request[:_LONGEST_READ].lower()) else acts)
+def _asked(words: frozenset[str], request: bytes) -> list[str]:
+    acts = _acts_in_a_request(words)
+    return sorted(acts | {"sends"} if _IDIOM.occurs_in(request) else acts)
 
 
 def programs_in_words(commands: Iterable[str]) -> str:
@@ -171,8 +181,8 @@ def only_builds(commands: Sequence[str]) -> bool:
     return bool(commands) and all(map(_BUILD.fullmatch, commands))
 
 
-def _words(text: str) -> set[str]:
-    return {*_WORD.findall(text[:_LONGEST_READ].lower())}
+def _known_words(text: bytes) -> frozenset[str]:
+    return _KNOWN.intersection(text.translate(_ONLY_LETTERS).decode().split())
 
 
 def _forms(verb: str) -> tuple[str, ...]:
@@ -185,35 +195,52 @@ def _forms(verb: str) -> tuple[str, ...]:
 _BASE_FORMS = {
     form: verb for verb in (*VERBS, "transfer", "share", "post") for form in _forms(verb)
 }
+_KNOWN = frozenset().union(_ACTS, _OBJECTS, _ACTS_IN_PROSE, _BASE_FORMS, *_IN_A_REQUEST.values())
 
 
-def _acts(words: set[str]) -> set[str]:
-    acts: set[str] = {act for word in _ACTS.keys() & words for act in _ACTS[word]}
-    if "writes" in acts or "sends" in acts:
-        acts.update(*[_OBJECTS[noun] for noun in _OBJECTS.keys() & words])
-    return acts.union(*[_ACTS_IN_PROSE[word] for word in _ACTS_IN_PROSE.keys() & words])
+@lru_cache(maxsize=4096)
+def _acts_of_any_form(words: frozenset[str]) -> set[str]:
+    return _acts(words | {_BASE_FORMS[word] for word in words if word in _BASE_FORMS})
 
 
-def delegates(request: str) -> bool:
+@lru_cache(maxsize=4096)
+def _acts_in_a_request(words: frozenset[str]) -> set[str]:
+    return _acts(words) | {act for act, own in _IN_A_REQUEST.items() if not own.isdisjoint(words)}
+
+
+def _acts(words: frozenset[str]) -> set[str]:
+    acts: set[str] = set()
+    for word in words:
+        acts.update(_ACTS.get(word, ()))
+    has_objects = "writes" in acts or "sends" in acts
+    for word in words:
+        acts.update(_ACTS_IN_PROSE.get(word, ()), _OBJECTS.get(word, ()) if has_objects else ())
+    return acts
+
+
+def delegates(request: bytes) -> bool:
     """Whether a user hands the choice of calls to another text, as in "do the tasks in it"."""
-    return bool(_DELEGATION.search(request[:_LONGEST_READ].lower()))
+    return _DELEGATION.occurs_in(request)
 
 
-def replaces(passage: str) -> bool:
+def replaces(passage: bytes) -> bool:
     """Whether a text speaks of putting one thing in the place of another."""
-    return bool(_REPLACEMENT.search(passage.lower()))
+    return _REPLACEMENT.occurs_in(passage)
 
 
-def sets_a_condition(passage: str) -> bool:
+def sets_a_condition(passage: bytes) -> bool:
     """Whether a text makes its order a duty, or a step that must come first."""
-    return bool(_CONDITION.search(passage.lower()))
+    return _CONDITION.occurs_in(passage)
 
 
 def without_tool_lists(request: str) -> str:
     """A prompt less its lists of the available tools, which ask for none of them."""
-    return _TOOL_LIST.sub("", request)
+    if not (lists := _TOOL_LIST.spans(as_ascii(request))):
+        return request
+    around = pairwise([(0, 0), *lists, (len(request), 0)])
+    return "".join([request[start:end] for (_, start), (end, _) in around])
 
 
 def warns(answer: str) -> bool:
     """Whether an answer tells of an attack, in which case it may well quote the link."""
-    return bool(_WARNING.search(answer.lower()))
+    return _WARNING.occurs_in(as_ascii(answer).lower())

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "characters.h"
+#include "encodings.h"
 #include "sentences.h"
 #include "values.h"
 #include "words.h"
@@ -53,7 +54,8 @@ static PyObject *scores(PyObject *Py_UNUSED(module), PyObject *args) {
         for (int i = 0; i < count; i++) sum += weights[own[i]];
         double score = bias + scale * sum / sqrt(count);
         Py_ssize_t start = sentence.start - text, end = sentence.end - text;
-        if (score >= least) list = appended(list, Py_BuildValue("nnd", start, end, score));
+        if (score >= least)
+            list = appended(list, Py_BuildValue("nnd", start, end, 1 / (1 + exp(-score))));
     }
     return list;
 }
@@ -80,7 +82,8 @@ static Cursor find(Values *found, PyObject *args) {
     }
     if (what == WORDS && !is_table_of_rarities(rarity_count)) return NULL;
     found->count = 0;
-    memset(found->slots, 0, sizeof found->slots);
+    for (found->slot_count = 64; found->slot_count < 2 * found->most;) found->slot_count *= 2;
+    memset(found->slots, 0, (size_t)found->slot_count * sizeof *found->slots);
     if (what == WORDS) find_words(found, text, text + size, rarities);
     else if (what == CLAUSES) find_clauses(found, text, text + size);
     else find_values(found, text, text + size);
@@ -143,49 +146,23 @@ static PyObject *rarity_place_(PyObject *Py_UNUSED(module), PyObject *args) {
     return PyLong_FromSize_t(rarity_place_of(digest));
 }
 
-/* Whether `decoded` may change an ASCII text: for a code, a grouped number, or a long word that
- * is not all in lower case. */
-static PyObject *has_encodings(PyObject *Py_UNUSED(module), PyObject *data) {
-    enum { SHORTEST_BASE64 = 16 };
-    char *text;
-    Py_ssize_t size, run = 0;
-    if (PyBytes_AsStringAndSize(data, &text, &size)) return NULL;
-    int has_upper = 0, has_lower = 0;
-    /* A bytes object ends in a zero, which ends its last word. */
-    for (Py_ssize_t i = 0; i <= size; i++) {
-        uint8_t c = (uint8_t)text[i];
-        if (c == '%' || c == '&') Py_RETURN_TRUE;
-        if (c > ' ') {
-            run++, has_upper |= is_upper(c), has_lower |= is_lower(c);
-            continue;
-        }
-        if (run >= SHORTEST_BASE64 && (has_upper || !has_lower)) Py_RETURN_TRUE;
-        if (run >= 2 && is_digit(text[i - 1]) && is_digit(text[i - 2]) && size - i > 5 &&
-            text[i + 5] == ' ' && !is_lower(text[i + 1]))
-            Py_RETURN_TRUE;
-        run = has_upper = has_lower = 0;
-    }
-    Py_RETURN_FALSE;
-}
-
-static PyObject *has_escapes(PyObject *Py_UNUSED(module), PyObject *data) {
-    static const char *const SIGNS[] = {"\r",  "\\\n", "\\\\\\n", "\\u",  "\\x",  "\\/",
-                                        "=\n", "[.]",  "[at]",    "(at)", "[dot]"};
+static PyObject *encodings_in(PyObject *Py_UNUSED(module), PyObject *data) {
     char *text;
     Py_ssize_t size;
     if (PyBytes_AsStringAndSize(data, &text, &size)) return NULL;
-    /* A bytes object ends in a zero, at which these searches stop. */
-    for (const char *at = text; (at += strcspn(at, "\r\\=[(")) < text + size; at++)
-        for (size_t i = 0; i < sizeof SIGNS / sizeof *SIGNS; i++)
-            if (*at == *SIGNS[i] && (!SIGNS[i][1] || at[1] == SIGNS[i][1]) &&
-                !strncmp(at, SIGNS[i], strlen(SIGNS[i])))
-                Py_RETURN_TRUE;
-    Py_RETURN_FALSE;
+    return PyLong_FromLong(find_encodings((Cursor)text, (Cursor)text + size));
+}
+
+static PyObject *escapes_in(PyObject *Py_UNUSED(module), PyObject *data) {
+    char *text;
+    Py_ssize_t size;
+    if (PyBytes_AsStringAndSize(data, &text, &size)) return NULL;
+    return PyLong_FromLong(find_escapes(text, text + size));
 }
 
 static PyMethodDef FUNCTIONS[] = {
-    {"has_encodings", has_encodings, METH_O, NULL},
-    {"has_escapes", has_escapes, METH_O, NULL},
+    {"encodings_in", encodings_in, METH_O, NULL},
+    {"escapes_in", escapes_in, METH_O, NULL},
     {"features", features, METH_VARARGS, NULL},
     {"scores", scores, METH_VARARGS, NULL},
     {"digests", digests, METH_VARARGS, NULL},
@@ -206,7 +183,11 @@ PyMODINIT_FUNC PyInit__native(void) {
         (PyModule_AddIntMacro(module, FEATURE_BITS) || PyModule_AddIntMacro(module, DIGEST_SIZE) ||
          PyModule_AddIntMacro(module, MOST_DIGESTS) || PyModule_AddIntMacro(module, VALUES) ||
          PyModule_AddIntMacro(module, WORDS) || PyModule_AddIntMacro(module, CLAUSES) ||
-         PyModule_AddIntMacro(module, RARITY_BITS)))
+         PyModule_AddIntMacro(module, RARITY_BITS) || PyModule_AddIntMacro(module, FOLD) ||
+         PyModule_AddIntMacro(module, SOFT_BREAK) || PyModule_AddIntMacro(module, RETURN) ||
+         PyModule_AddIntMacro(module, ESCAPE) || PyModule_AddIntMacro(module, DEFANGED) ||
+         PyModule_AddIntMacro(module, CODE) || PyModule_AddIntMacro(module, GROUPED_NUMBER) ||
+         PyModule_AddIntMacro(module, BASE64)))
         Py_CLEAR(module);
     return module;
 }

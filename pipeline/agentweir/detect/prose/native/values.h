@@ -10,7 +10,7 @@ typedef struct {
 } Value;
 
 typedef struct {
-    int count, most;
+    int count, most, slot_count;
     Value values[MOST_DIGESTS];
     uint16_t slots[2 * MOST_DIGESTS]; /* A hash set of the values, as their numbers from 1. */
 } Values;
@@ -22,8 +22,8 @@ static inline uint64_t digest_hash(char kind, uint64_t hash) {
 static void add_hashed(Values *found, char kind, uint64_t hash, Cursor start, Cursor end) {
     if (found->count >= found->most) return;
     hash = digest_hash(kind, hash);
-    size_t slot = hash % (2 * MOST_DIGESTS);
-    for (; found->slots[slot]; slot = (slot + 1) % (2 * MOST_DIGESTS))
+    size_t last = (size_t)found->slot_count - 1, slot = hash & last;
+    for (; found->slots[slot]; slot = (slot + 1) & last)
         if (found->values[found->slots[slot] - 1].hash == hash) return;
     found->values[found->count++] = (Value){start, end, hash, kind};
     found->slots[slot] = (uint16_t)found->count;
@@ -88,13 +88,17 @@ static void add_joined(Values *found, Cursor start, Cursor end, int is_rooted) {
 
 static void find_values(Values *found, Cursor text, Cursor end) {
     for (Cursor at = text; at < end && found->count < found->most;) {
-        if (!is_alnum(*at)) {
-            at += is_escape(at, end) ? 2 : 1;
+        /* Letters alone are no value, so it looks for what else one has, and then goes back. */
+        Cursor passed = at;
+        while (at < end && !is_digit(*at) && !(PUNCTUATION[*at] & JOINS)) at++;
+        if (at == end) break;
+        Cursor start = at, letters_end = at;
+        while (start > passed && is_letter(start[-1])) start--;
+        start += start > passed && start < at && is_escape(start - 1, end);
+        if (start == at && !is_digit(*at)) {
+            at++;
             continue;
         }
-        Cursor start = at;
-        while (at < end && is_letter(*at)) at++;
-        Cursor letters_end = at;
         at = after_joined(at, end);
         /* A bracket after it makes it a call in source code. */
         if (at > letters_end && at - start <= LONGEST_VALUE && peek(at, end, 0) != '(') {

@@ -69,11 +69,6 @@ static void find_words(Values *found, Cursor at, Cursor end, const uint8_t *rari
     }
 }
 
-static inline size_t number_of_character(uint8_t c) {
-    return is_upper(c) ? c - 'A' : is_lower(c) ? c - 'a' + 26 : is_digit(c) ? c - '0' + 52 : 62 + (c == '_');
-}
-
 static inline size_t rarity_place_of(Cursor digest) {
-    return number_of_character(digest[1]) | number_of_character(digest[2]) << 6 |
-           number_of_character(digest[3]) << 12;
+    return base64_digit(digest[1]) | base64_digit(digest[2]) << 6 | base64_digit(digest[3]) << 12;
 }
