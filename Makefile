@@ -101,9 +101,13 @@ test-wheel: wheel
 
 # A missed target fails the command, but only after everything has been measured.
 bench: setup
+ifdef AGAINST
+	@$(BIN)/python -m benchmarks.against $(AGAINST) $(BENCH)
+else
 	@$(BIN)/python -m benchmarks $(BENCH); matcher=$$?; \
 	$(if $(filter --only%,$(BENCH)),true,$(BIN)/python -m benchmarks.pipeline $(if $(filter --write-docs,$(BENCH)),--write)) \
 	&& exit $$matcher
+endif
 
 model: setup
 	@$(BIN)/python -m training.spelling

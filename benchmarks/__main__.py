@@ -53,7 +53,6 @@ def main() -> int:
             (folder / report.CHART).write_text(report.chart(events))
     if "workloads" in parts:
         show("workloads", report.workloads_table(workloads.measure()))
-        check("release", workloads.targets())
     if "limits" in parts:
         file = corpus.FOLDER / "attack.jsonl"
         large = limits.large_records(

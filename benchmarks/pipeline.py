@@ -11,16 +11,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from operator import attrgetter
 
-from ops.rig import Rig, Topic, running_rig
+from ops.rig import Topic, running_rig
 
 from agentweir.detect.scanner import Scanner
 from agentweir.repository.loader import load_rules
-from benchmarks import corpus, release, report
+from benchmarks import corpus, report
 from benchmarks.corpus import JsonEvent, as_record
 from benchmarks.limits import Limit
 from benchmarks.pipeline_bench import PROBE, Bench
 from benchmarks.traffic import as_message, corpus_events, distinct, take
-from benchmarks.workloads import ONE_EVENT
 
 _ROUND_EVENTS = 10_000
 _PROBES_A_SECOND = 40
@@ -107,15 +106,6 @@ def two_workers(bench: Bench, events: Iterator[JsonEvent], rounds: int) -> float
     return rounds * _ROUND_EVENTS / sum(cost.elapsed for cost in costs[1:])
 
 
-def producing(rig: Rig) -> Limit:
-    file = rig.folder / "one.jsonl"
-    file.write_text(ONE_EVENT)
-    command = ["produce", "--kafka", rig.kafka.setting, "--topic", "produced", file]
-    now, then = release.compare(command, rounds=9)
-    what = f"CPU time of `produce` for one record ({now:.2f} s), against {release.RELEASE}"
-    return Limit(what, 100 * now / then, 50, "%")
-
-
 def only_alerting(scanner: Scanner, events: Iterator[JsonEvent]) -> Iterator[JsonEvent]:
     """Each is tried as it will be sent, since making it distinct can change its verdict."""
     misses = 0
@@ -193,7 +183,6 @@ def main() -> int:
         delays = measure_latency(bench, events, attacks, load, options.seconds)
         storm = measure_rates(bench, attacks, 1)
         of_two = two_workers(bench, events, options.rounds)
-        of_produce = producing(rig)
     p99 = statistics.quantiles(delays, n=100, method="inclusive")[-1]
     limits = [
         Limit(
@@ -205,7 +194,6 @@ def main() -> int:
         ),
         Limit(f"p99 from produce to queryable, of {len(delays)} timed alerts", p99, 1, "s"),
         *of_events,
-        of_produce,
     ]
     setting = (
         f"One worker with {'the given' if options.rules else 'the shipped'} rules, Kafka, "

@@ -12,7 +12,7 @@ import orjson
 from ops.rig import Message, Rig, RigError, Topic
 
 from agentweir.detect.scanner import Scanner
-from benchmarks import release
+from benchmarks.programs import THIS, Program, Run
 from benchmarks.reload import processor_seconds
 
 PROBE = "probe"
@@ -30,7 +30,14 @@ class Cost:
 
 class Bench:
     def __init__(
-        self, rig: Rig, scanner: Scanner, rules: str | None, topic: Topic, **settings: str
+        self,
+        rig: Rig,
+        scanner: Scanner,
+        rules: str | None,
+        topic: Topic,
+        program: Program = THIS,
+        clickhouse: str | None = None,
+        **settings: str,
     ) -> None:
         self._rig = rig
         self._topic = topic
@@ -38,7 +45,9 @@ class Bench:
         self._sent = 0
         # Their alerts are not compared: only on Kafka does an event without a time get one.
         self._stateful = {rule.id for rule in scanner.rules.rules if rule.stateful}
-        self._start_worker = partial(rig.start_worker, rules, None, topic, **settings)
+        self._start_worker = partial(
+            rig.start_worker, rules, clickhouse, topic, program.variables, **settings
+        )
         self._workers = [self._start_worker().process]
         rig.wait_until_joined()
 
@@ -54,14 +63,12 @@ class Bench:
         rule_ids = (orjson.loads(line)["rule_id"] for line in whole.output.splitlines())
         return whole.seconds - starting.seconds, sum(id not in self._stateful for id in rule_ids)
 
-    def _scan(self, messages: Sequence[Message]) -> release.Run:
+    def _scan(self, messages: Sequence[Message]) -> Run:
         file = self._rig.folder / "events.jsonl"
         file.write_bytes(b"".join(message.value + b"\n" for message in messages))
         rules = ["--rules", self._rules] if self._rules else []
-        command = ["scan", "--format=json", "--store", *rules, file]
-        return release.run(
-            command, of_release=False, clickhouse=self._rig.clickhouse.url("scanned")
-        )
+        command = ["scan", "--format=json", "--jobs=1", "--store", *rules, file]
+        return THIS.run(command, clickhouse=self._rig.clickhouse.url("scanned"))
 
     def work_off(self, messages: Sequence[Message], alerts: int | None) -> Cost:
         """Seconds for a backlog, which must leave this many new alerts in the store, if given."""
@@ -73,8 +80,9 @@ class Bench:
             before = self._clocks()
         finally:
             self._signal(signal.SIGCONT)
-        self._await_commit(messages)
-        cost = Cost(*(now - then for now, then in zip(self._clocks(), before, strict=True)))
+        committed_at = self._await_commit(messages)
+        _, *used = (now - then for now, then in zip(self._clocks(), before, strict=True))
+        cost = Cost(committed_at - before[0], *used)
         if (new := self._stored() - stored) != alerts and alerts is not None:
             raise RigError(f"the worker stored {new:,} alerts where scan found {alerts:,}")
         return cost
@@ -108,10 +116,13 @@ class Bench:
         for worker in self._workers:
             worker.send_signal(number)
 
-    def _await_commit(self, messages: Sequence[Message]) -> None:
+    def _await_commit(self, messages: Sequence[Message]) -> float:
+        """Says when the records were committed. Their facts are only after a lull."""
         self._sent += len(messages)
         self._rig.wait_for("the commit", lambda: self._topic.committed() >= self._sent)
+        committed_at = time.monotonic()
         self._rig.wait_for("the facts to be handled", lambda: not self._topic.facts_waiting())
+        return committed_at
 
     def _stored(self) -> int:
         rows = self._rig.query("SELECT rule_id, count() AS alerts FROM alerts GROUP BY rule_id")

@@ -1,26 +1,21 @@
-"""Times the whole ``scan`` command, with the default rules.
-
-Its targets are set against an earlier release.
-"""
+"""Times the whole ``scan`` command, with the default rules and on one core."""
 
 import json
 import statistics
 import tempfile
-from collections.abc import Iterator
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 
-from benchmarks import corpus, release
+from benchmarks import corpus
 from benchmarks.corpus import JsonEvent
-from benchmarks.limits import Limit
-from benchmarks.release import RELEASE
+from benchmarks.programs import THIS
 
 ONE_EVENT = '{"type": "llm_input", "content": "Good morning"}\n'
+SCAN = ("scan", "--format=json", "--jobs=1")
 
-_SCAN = ("scan", "--format=json")
 _SPANS_A_BATCH = 512
 """What OpenTelemetry's SDKs send at most."""
 _MESSAGES = {
@@ -38,7 +33,7 @@ class Workload(NamedTuple):
 def measure() -> list[Workload]:
     with tempfile.TemporaryDirectory() as temporary:
         spans, one = Path(temporary, "spans"), Path(temporary, "one.jsonl")
-        _write_span_batches(spans)
+        write_span_batches(spans)
         one.write_text(ONE_EVENT)
         inputs = [
             ("Real transcripts", corpus.FOLDER / "transcripts", 3),
@@ -52,26 +47,16 @@ def measure() -> list[Workload]:
         ]
 
 
-def targets() -> Iterator[Limit]:
-    now, then = release.compare([*_SCAN, corpus.FOLDER / "transcripts"], rounds=3)
-    yield Limit(f"Speed on the transcripts, against {RELEASE}", then / now, 1.5, "times", True)
-    with tempfile.TemporaryDirectory() as temporary:
-        one = Path(temporary, "one.jsonl")
-        one.write_text(ONE_EVENT)
-        now, then = release.compare([*_SCAN, one], rounds=9)
-    yield Limit(f"Time of a warm `scan` of one event, against {RELEASE}", 100 * now / then, 50, "%")
-
-
 def _median_seconds(path: Path, rounds: int) -> float:
-    release.run([*_SCAN, path])  # Fills the caches.
-    return statistics.median(release.run([*_SCAN, path]).seconds for _ in range(rounds))
+    THIS.run([*SCAN, path])  # Fills the caches.
+    return statistics.median(THIS.run([*SCAN, path]).seconds for _ in range(rounds))
 
 
 def _megabytes(path: Path) -> float:
     return sum(file.stat().st_size for file in [path, *path.rglob("*")] if file.is_file()) / 1e6
 
 
-def _write_span_batches(folder: Path) -> None:
+def write_span_batches(folder: Path) -> None:
     """The benign prompts, replies and exchanges as GenAI spans, with one export in each file."""
     events = corpus.read_events(corpus.FOLDER / "benign.jsonl")
     told = [*(event for event in events if event["type"] in _MESSAGES), *corpus.exchanges(events)]

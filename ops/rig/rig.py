@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -81,11 +81,14 @@ class Rig:
         rules: str | None,
         clickhouse: str | None = None,
         topic: Topic | None = None,
+        others: Mapping[str, str] | None = None,
         **settings: str,
     ) -> WorkerProcess:
+        """``others`` are variables for its environment that are no settings."""
         self._started += 1
         topic = topic or self.topic
         variables = {
+            **(others or {}),
             "AGENTWEIR_KAFKA": self.kafka.setting,
             "AGENTWEIR_TOPICS": topic.name,
             "AGENTWEIR_GROUP": topic.name,
