@@ -14,7 +14,7 @@ from benchmarks.traffic import corpus_events, distinct, take
 
 _SAMPLES = 40
 _NEW_SESSION_SHARE = 0.6
-_MOST_MB = 600
+_MOST_MB = 400
 _MOST_GROWTH_MB = 10
 
 

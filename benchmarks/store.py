@@ -18,6 +18,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
+from msgspec import structs
+
 from agentweir.alerts.model import Alert
 from agentweir.base.digest_key import Keyring, process_key
 from agentweir.events.row import WHOLE, EventRow
@@ -128,11 +130,11 @@ def add_next(add: Callable[[list[T]], object], batches: list[list[T]]) -> None:
 
 def fresh_events(count: int) -> list[EventRow]:
     """Each has a session of its own, and must be looked up: the worst case."""
-    blank: dict[str, Any] = dict.fromkeys(EventRow._fields, "")
+    blank: dict[str, Any] = dict.fromkeys(EventRow.__struct_fields__, "")
     blank |= {"timestamp": datetime.now(UTC), "destinations": [], "failed": False, "place": 0}
-    sample = EventRow(**blank)._replace(detail=WHOLE, may_recur=True)
+    sample = structs.replace(EventRow(**blank), detail=WHOLE, may_recur=True)
     return [
-        sample._replace(session_id=uuid.uuid4().hex, identity=random.getrandbits(63))
+        structs.replace(sample, session_id=uuid.uuid4().hex, identity=random.getrandbits(63))
         for _ in range(count)
     ]
 

@@ -7,6 +7,7 @@ from itertools import count
 from typing import Any
 
 from benchmarks import corpus
+from msgspec.structs import replace
 
 from agentweir.detect.across_events.model import Fact
 from agentweir.detect.across_events.provenance.notes import CALL, REQUEST
@@ -160,7 +161,7 @@ class Planter:
 
 
 def _in_turn(facts: Sequence[Fact]) -> list[Fact]:
-    return [fact._replace(time=place) for place, fact in enumerate(facts)]
+    return [replace(fact, time=place) for place, fact in enumerate(facts)]
 
 
 def _reading(example: Example) -> list[Event]:

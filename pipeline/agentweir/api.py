@@ -30,7 +30,8 @@ class Detector:
     ) -> None:
         if evidence not in get_args(Evidence):
             raise AgentweirError(f"evidence must be one of {', '.join(get_args(Evidence))}")
-        self._scanner = Scanner(load_rules(rules), evidence=evidence, key=user_key())
+        loaded = load_rules(rules)
+        self._scanner = Scanner(loaded, evidence=evidence, key=user_key(), across_events=False)
         self._lock = threading.Lock()
 
     def scan(self, record: Mapping[str, Any] | str | bytes, *, source: str = "") -> list[Alert]:

@@ -1,9 +1,9 @@
 from agentweir.base.text_cache import TextCache, clear_text_caches
 
 
-def test_a_value_is_made_once_even_if_it_is_none():
+def test_a_value_is_made_once_even_if_it_is_empty():
     cache, made = TextCache(16_000), []
-    assert [cache.of("key", 10, lambda: made.append(1)) for _ in range(3)] == [None] * 3
+    assert [cache.of("key", 10, lambda: made.append(1) or []) for _ in range(3)] == [[]] * 3
     assert made == [1]
 
 

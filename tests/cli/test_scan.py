@@ -1,7 +1,17 @@
 import json
+import multiprocessing
+import subprocess
+import sys
+import time
+from unittest.mock import Mock
 
+import psutil
 import pytest
 
+from agentweir.detect.scanner import Scanner
+from agentweir.events.model import Record
+from agentweir.repository.loader import load_rules
+from agentweir.scanning.batches import scan_all
 from samples import json_lines, rule, write_log, write_rules
 
 HIT = {"id": 1, "type": "llm_input", "content": "a needle"}
@@ -118,3 +128,44 @@ def test_rules_list_show_test_and_profile(agentweir, rules, tmp_path):
     failed = agentweir("rules", "test", env=env)
     assert failed.returncode == 1
     assert "T-1.yaml:20: T-1: true positive did not fire" in failed.stdout
+
+
+def test_a_large_input_takes_more_cores_and_a_small_one_does_not(rules, monkeypatch):
+    monkeypatch.setattr("agentweir.scanning.batches.usable_cores", lambda: 2)
+    monkeypatch.setattr("agentweir.scanning.batches.SMALL_BATCH_BYTES", 1_000)
+    scanner = Scanner(load_rules(rules))
+    events = [(HIT if n % 7 == 0 else CLEAN) | {"id": n} for n in range(200)]
+    records = [Record(json.dumps(event).encode(), f"log:{event['id']}") for event in events]
+
+    def scanned(records, **options):
+        alerts, children = [], set()
+        for _, result in scan_all(scanner, records, None, **options):
+            alerts += [int(hit.event_id) for hit in result.hits]
+            children.update(multiprocessing.active_children())
+        assert alerts == list(range(0, len(records), 7))
+        return len(children)
+
+    assert [scanned(records[:10]), scanned(records), scanned(records, is_live=True)] == [0, 2, 0]
+    # As on a system that has no shared semaphores.
+    monkeypatch.setattr("agentweir.scanning.pool.ProcessPoolExecutor", Mock(side_effect=OSError))
+    assert scanned(records) == 0
+
+
+def test_a_killed_scan_leaves_no_process_behind(rules, tmp_path):
+    command = [sys.executable, "-m", "agentweir", "scan", "-", "--rules", rules, "--jobs", "2"]
+    with psutil.Popen(command, cwd=tmp_path, stdin=subprocess.PIPE) as scan:
+        while not (children := scan.children()):
+            scan.stdin.write(f"{json.dumps(CLEAN)}\n".encode() * 5_000)
+            scan.stdin.flush()
+        scan.kill()
+    deadline = time.monotonic() + 30
+    while any(map(is_running, children)):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def is_running(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

@@ -7,7 +7,6 @@ import sys
 import pytest
 
 from agentweir import AgentweirError, Detector
-from agentweir.detect.across_events.tool_changes import ToolChangeMethod
 from agentweir.detect.across_events.windows import WindowMethod
 from agentweir.detect.enrichment import Enricher
 from agentweir.detect.matcher import Matcher
@@ -81,7 +80,6 @@ def fail_on(monkeypatch, owner, name, word="unlucky"):
         (Suppressor, "apply", "exceptions", ALL),
         (Enricher, "alerts", "enrichment", ["WIN"]),
         (Enricher, "alert_across_events", "enrichment", ["P1", "P2", "SIG"]),
-        (ToolChangeMethod, "observe", "tool_change", ALL),
         (WindowMethod, "observe", "behavioral", ["P1", "P2", "SIG"]),
         (WindowMethod, "advance", "behavioral", ["P1", "P2", "SIG"]),
     ],

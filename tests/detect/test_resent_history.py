@@ -2,6 +2,9 @@
 
 import json
 
+import msgspec
+
+from agentweir.alerts.evidence import kept
 from agentweir.base.text_cache import clear_text_caches
 from agentweir.detect.prose.model import OrderModel
 from agentweir.detect.scanner import Scanner
@@ -39,4 +42,6 @@ def test_the_facts_are_the_same_and_the_work_does_not_grow_with_the_history(monk
         clear_text_caches()
         anew.append(scanner.scan(record).facts)
     assert {fact.role for fact in anew[-1]} >= {"request", "call", "output"}
-    assert remembering == anew
+    assert msgspec.to_builtins(remembering, enc_hook=kept) == msgspec.to_builtins(
+        anew, enc_hook=kept
+    )

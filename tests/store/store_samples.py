@@ -63,7 +63,7 @@ def alert(number, **changes):
 
 
 def event_row(number, **changes):
-    values = dict.fromkeys(EventRow._fields, "") | {
+    values = dict.fromkeys(EventRow.__struct_fields__, "") | {
         "timestamp": NOW,
         "session_id": "s1",
         "agent_id": "support-bot",

@@ -4,6 +4,7 @@ import json
 from datetime import timedelta
 
 import pytest
+from msgspec.structs import replace
 from store_samples import NOW, alert, event_row
 
 from agentweir.detect.result import ScanResult, StateResult
@@ -42,7 +43,7 @@ def test_rows_sort_by_their_place_in_the_log_and_are_found_by_domain(store):
     rows = [event_row(9 - n, source=source, place=5 - n) for n, source in enumerate(sources)]
     hosts = ["a@x.y.evil.example", "localhost"]
     add_events(
-        store.writer(), [*rows[1:], rows[0]._replace(destinations=hosts, text="lone \ud800")], KEYS
+        store.writer(), [*rows[1:], replace(rows[0], destinations=hosts, text="lone \ud800")], KEYS
     )
     assert answers(store, "SELECT stream, position, place FROM events ORDER BY 1, 2, 3") == [
         *(("/a:1/b#2.log", 9, 5), ("/a:1/b#2.log", 10, 4), ("/a:1/b#2.log", 10, 1_000_003)),
@@ -58,10 +59,10 @@ def test_rows_sort_by_their_place_in_the_log_and_are_found_by_domain(store):
 def test_the_earliest_sighting_stands_for_all(store, admin):
     admin.execute(f"SYSTEM STOP MERGES {EVENTS}")
     placed, resent = event_row(1, may_recur=False), event_row(2)
-    add_events(store.writer(), [placed, resent, resent._replace(**LATER)], KEYS)
+    add_events(store.writer(), [placed, resent, replace(resent, **LATER)], KEYS)
     add_events(
         store.writer(),
-        [placed._replace(text="second"), resent._replace(session_id="s2", **LATER)],
+        [replace(placed, text="second"), replace(resent, session_id="s2", **LATER)],
         KEYS,
     )
     sql = "SELECT timestamp, session_id, source, text FROM events ORDER BY source"

@@ -4,7 +4,6 @@ import re
 import zlib
 from functools import lru_cache
 from itertools import pairwise
-from typing import NamedTuple
 
 from agentweir.alerts.model import Evidence
 from agentweir.alerts.redaction import find_sensitive
@@ -55,13 +54,23 @@ def keepable(text: str, longest: int, mode: Evidence, start: int = 0) -> str:
     return _STRETCHES[mode](text, range(0), start, min(len(text), start + longest))[0]
 
 
-class Unredacted(NamedTuple):
-    """The arguments of ``keepable``, for a text that only this process's memory holds so far."""
+class Unredacted:
+    """The arguments of ``keepable``, for a text that only this process's memory holds so far.
 
-    text: str
-    longest: int
-    mode: Evidence
-    start: int
+    It is a class that no serialiser knows, so that none can write it out by mistake.
+    """
+
+    __slots__ = ("arguments",)
+
+    def __init__(self, text: str, longest: int, mode: Evidence, start: int) -> None:
+        self.arguments = text, longest, mode, start
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Unredacted, self.arguments
+
+    def as_json(self) -> object:
+        """Still unredacted. ``kept`` takes this form too."""
+        return well_formed(self.arguments[0]), *self.arguments[1:]
 
 
 def keepable_later(text: str, longest: int, mode: Evidence, start: int = 0) -> Unredacted | str:
@@ -72,7 +81,9 @@ def keepable_later(text: str, longest: int, mode: Evidence, start: int = 0) -> U
 
 
 def kept(text: Unredacted | str) -> str:
-    return text if isinstance(text, str) else keepable(*text)
+    if isinstance(text, str):
+        return text
+    return keepable(*(text.arguments if isinstance(text, Unredacted) else text))
 
 
 @lru_cache(maxsize=1)

@@ -1,10 +1,5 @@
 """Finds secrets by the name that they are given: in settings, headers, XML, code and commands."""
 
-from functools import cache
-from typing import Any
-
-import pcre2
-
 from agentweir.alerts.command_secrets import COMMAND_SECRETS
 from agentweir.alerts.value_patterns import (
     COOKIES,
@@ -17,6 +12,7 @@ from agentweir.alerts.value_patterns import (
     WORD,
     quoted,
 )
+from agentweir.base.jit import JitPattern, as_ascii
 
 _WORD_START = r"(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))"
 _NAME = (
@@ -138,16 +134,14 @@ _LOOSELY_NAMED = [
     rf"{_WORD_START}(?i:pin|t?otp|cv[cv])(?: is|{_ASSIGN})?{_BLANK}(?:{QUOTE})?\K\d{{3,8}}+\b",
 ]
 
-
-@cache
-def _patterns() -> list[Any]:
-    """Several, since PCRE2 limits the size of one."""
-    groups = [_PRIVATE_KEY, *_SECRETS], _LOOSELY_NAMED, COMMAND_SECRETS
-    return [pcre2.compile("|".join(group).encode(), pcre2.ASCII) for group in groups]
+# Several, since PCRE2 limits the size of one.
+_PATTERNS = [
+    JitPattern("|".join(group))
+    for group in ([_PRIVATE_KEY, *_SECRETS], _LOOSELY_NAMED, COMMAND_SECRETS)
+]
 
 
 def labelled_secrets(text: str) -> list[tuple[int, int]]:
     """The start and end of each value that is named as a secret, in a text from ``unescaped``."""
-    # With one byte for each character, the engine need not count characters at each match.
-    data = text.encode("ascii", "replace")
-    return [found.span() for pattern in _patterns() for found in pattern.finditer(data)]
+    data = as_ascii(text)
+    return [span for pattern in _PATTERNS for span in pattern.spans(data)]

@@ -2,13 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
-from typing import Any
 
-import pcre2
+from agentweir.base.jit import JitPattern, as_ascii
 
 _DATE = r"\d{4}[.-]\d\d?[.-]\d\d?\b|\d\d?[.-]\d\d?[.-]\d{4}\b"
-_DIGITS = (
+_DIGITS = JitPattern(
     rf"(?<![\w.,:/#-])(?:(?:{_DATE})(*SKIP)(*FAIL)|0[1-9]\d{{8,9}}+(?![\w/-]|\.\w)"
     r"|(?=(?:[ ./()-]{0,2}+\d){9})\(?\d{1,6}+\)?(?:(?:[ ./-]|(?<=\)))\(?\d{1,9}+\)?){1,5}"
     r"(?![\w:/]|[.,-]\d))"
@@ -30,19 +28,13 @@ A test holds these to the library, which would take 0.15 s to load.
 
 def national_numbers(text: str) -> Iterator[tuple[int, int]]:
     """The start and end of each."""
-    for found in _candidates().finditer(text.encode("ascii", "replace")):
-        start, end = found.span()
+    for start, end in _DIGITS.spans(as_ascii(text)):
         groups = [*_GROUP.finditer(text, start, end)]
         # Another number may follow.
         while groups and not _is_number(text[start : groups[-1].end()]):
             groups.pop()
         if groups:
             yield start, groups[-1].end()
-
-
-@cache
-def _candidates() -> Any:
-    return pcre2.compile(_DIGITS.encode(), pcre2.ASCII)
 
 
 def _is_number(written: str) -> bool:

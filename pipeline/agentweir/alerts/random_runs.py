@@ -2,6 +2,7 @@
 
 Each piece of letters and digits is priced in bits twice: as words and numbers, and as characters
 drawn evenly from its alphabet. A stretch is random where the second price is much the lower.
+Nearly every vendor's key is a prefix and such a run, so no list of vendors is needed.
 """
 
 import re
@@ -11,9 +12,8 @@ from functools import cache, lru_cache
 from itertools import product
 from math import log2
 from pathlib import Path
-from typing import Any
 
-import pcre2
+from agentweir.base.jit import JitPattern, as_ascii
 
 SPELLING = Path(__file__).with_name("spelling.bin")
 """For each of ``triples()``, the price of its last letter after the other two, in one byte."""
@@ -30,7 +30,7 @@ _RARE_BETWEEN_WORDS = "!#$%&*@^~+"
 _BITS_OF_DOUBT = 1
 """For each character of a piece that is several words. Names in code save far less than that."""
 # A key's own punctuation, and a slash that JSON has escaped.
-_RUN = rf"[A-Za-z0-9%](?:[\w+/=.~!#$%&*@^-]|\\++(?=/)){{{_SHORTEST - 1},}}+"
+_RUN = JitPattern(rf"[A-Za-z0-9%](?:[\w+/=.~!#$%&*@^-]|\\++(?=/)){{{_SHORTEST - 1},}}+")
 UUID = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"
 _HEX = r"(?:0x)?[0-9a-f]{7,}"
 _TIME = r"\d\dT\d\d(?:\d{4}Z?)?"
@@ -52,16 +52,10 @@ def triples_of(word: str) -> Iterator[str]:
 
 def random_runs(text: str) -> Iterator[tuple[int, int]]:
     """The start and end of each. UUIDs and hexadecimal digits are left out."""
-    for found in _runs().finditer(text.encode("ascii", "replace")):
-        start, end = found.span()
+    for start, end in _RUN.spans(as_ascii(text)):
         find = _recent_stretches if end - start <= _LONGEST_CACHED else _stretches
         for first, last in find(text[start:end]):
             yield start + first, start + last
-
-
-@cache
-def _runs() -> Any:
-    return pcre2.compile(_RUN.encode(), pcre2.ASCII)
 
 
 def _stretches(run: str) -> list[tuple[int, int]]:

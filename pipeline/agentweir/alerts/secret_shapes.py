@@ -1,11 +1,7 @@
 """Finds the secrets that have no name by their shape: vendors' tokens, hex and passwords."""
 
-from functools import cache
-from typing import Any
-
-import pcre2
-
 from agentweir.alerts.random_runs import UUID
+from agentweir.base.jit import JitPattern, as_ascii
 
 _HEX, _ALONE = "[0-9a-fA-F]", "(?![A-Za-z0-9])"
 # A commit's hash has no vendor's prefix and underscore before it, and does not spell a text.
@@ -27,15 +23,9 @@ _SHAPES = [
     r"|(?=[A-Za-z][A-Za-z\d]{0,30}+[!@#$])(?=[^\s\d]{0,30}+\d)(?=[^\sA-Z]{0,30}+[A-Z])"
     r"""(?=[^\sa-z]{0,30}+[a-z])[A-Za-z\d!@#$*]{8,32}+)(?=[\s"'`\\,;)]|\.(?!\w)|\z)""",
 ]
+_PATTERN = JitPattern("|".join(_SHAPES))
 
 
 def shaped_secrets(text: str) -> list[tuple[int, int]]:
     """The start and end of each."""
-    # With one byte for each character, the engine need not count characters at each match.
-    return [found.span() for found in _pattern().finditer(text.encode("ascii", "replace"))]
-
-
-@cache
-def _pattern() -> Any:
-    # Python's own engine would spend longer on this than the matcher does on the whole event.
-    return pcre2.compile("|".join(_SHAPES).encode(), pcre2.ASCII)
+    return _PATTERN.spans(as_ascii(text))

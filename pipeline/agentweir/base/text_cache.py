@@ -1,12 +1,13 @@
 """Caches the results of slow work on texts, in bounded memory."""
 
 from collections.abc import Callable, Hashable
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, TypeVarTuple
 from weakref import WeakSet
 
 Value = TypeVar("Value")
+Given = TypeVarTuple("Given")
 
-_COST_OF_AN_ENTRY = 300
+_COST_OF_AN_ENTRY = 1_000
 _SHARE_OF_THE_LARGEST = 16
 
 
@@ -20,15 +21,15 @@ class TextCache(Generic[Value]):
         self._room = self._capacity = characters
         _caches.add(self)
 
-    def of(self, key: Hashable, length: int, make: Callable[[], Value]) -> Value:
+    def of(
+        self, key: Hashable, length: int, make: Callable[[*Given], Value], *given: *Given
+    ) -> Value:
         """The value that ``make`` gave for this key, whose texts have this length."""
         if length >= self.longest:
-            return make()
-        try:
-            return self.values[key]
-        except KeyError:
-            pass
-        return self.keep(key, make(), length)
+            return make(*given)
+        if (value := self.values.get(key)) is None:
+            value = self.keep(key, make(*given), length)
+        return value
 
     def keep(self, key: Hashable, value: Value, length: int, copies: int = 1) -> Value:
         if self._room < 0:

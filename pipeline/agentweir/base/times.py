@@ -1,14 +1,19 @@
 """Times and durations, as logs, rules and people write them."""
 
 import re
+from bisect import bisect_right
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 
 from agentweir.base.errors import AgentweirError
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _EARLIEST = datetime(1990, 1, 1, tzinfo=UTC)
 _LATEST = datetime(2200, 1, 1, tzinfo=UTC)
-_SECONDS_END = (_LATEST - _EPOCH).total_seconds()
+# Between 1990 and 2200, the four units never overlap.
+_UNITS_A_SECOND = 1, 1e3, 1e6, 1e9
+_ENDS = [(_LATEST - _EPOCH).total_seconds() * units for units in _UNITS_A_SECOND[:-1]]
+_SPELLINGS = str, int, float, datetime
 _LONGEST_TIME = 100
 _UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 _SHORT = re.compile(r"(\d+(?:\.\d+)?) ?([smhdw])")
@@ -17,20 +22,23 @@ _ISO = re.compile(r"p(?:(\d+)w)?(?:(\d+)d)?(?:t(?:(\d+)h)?(?:(\d+)m)?(?:(\d+(?:\
 
 def parse_time(value: object) -> datetime | None:
     """Reads ISO 8601 (UTC if it has no zone) or an epoch in any unit. None if it is neither."""
-    if value is None:
+    if type(value) is str and len(value) > _LONGEST_TIME:
         return None
+    return _parsed(value) if isinstance(value, _SPELLINGS) else None
+
+
+# Several stages want the time of each event.
+@lru_cache(maxsize=4096)
+def _parsed(value: str | float | datetime) -> datetime | None:
     try:
-        if isinstance(value, str) and len(value) <= _LONGEST_TIME:
+        if isinstance(value, str):
             text = value.strip().upper().removesuffix(" UTC")
             is_number = ":" not in text and len(text) > 8 and text.replace(".", "", 1).isdigit()
             value = float(text) if is_number else datetime.fromisoformat(text)
-        if isinstance(value, (int, float)):
-            # Between 1990 and 2200, the four units never overlap.
-            scale = next((s for s in (1, 1e3, 1e6) if value < _SECONDS_END * s), 1e9)
-            value = _EPOCH + timedelta(seconds=value / scale)
-        if not isinstance(value, datetime):
-            return None
-        moment = value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC)
+        if isinstance(value, datetime):
+            moment = value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC)
+        else:
+            moment = _EPOCH + timedelta(0, value / _UNITS_A_SECOND[bisect_right(_ENDS, value)])
     except (ValueError, OverflowError):
         return None
     return moment if _EARLIEST <= moment < _LATEST else None

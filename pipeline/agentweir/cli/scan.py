@@ -50,8 +50,14 @@ def scan(
     log_format: LogFormatOption = None,
     log_mapping: LogMappingOption = None,
     jobs: Annotated[
-        int, typer.Option("--jobs", "-j", min=0, help="Processes to use; 0 is one for each core.")
-    ] = 1,
+        int | None,
+        typer.Option(
+            "--jobs",
+            "-j",
+            min=0,
+            help="Processes to use; 0 is one for each core. Default: up to 4, for large files.",
+        ),
+    ] = None,
     judge: JudgeOption = None,
     judge_model: JudgeModelOption = None,
 ) -> None:

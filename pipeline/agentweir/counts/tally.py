@@ -45,9 +45,10 @@ class Tally:
         self.bytes += len(record.data)
         if result.hits or result.suppressed or result.faults:
             self._add_found(result)
-        self.add_excess(result)
-        if result.suspicions:
-            self.suspicions.update(result.suspicions)
+        if result.reason:
+            self.add_excess(result)
+        for suspected_by in result.suspicions:
+            self.suspicions[suspected_by] += 1
         if result.guessed_keys:
             self.guessed[result.log_format].add(result.guessed_keys)
         if result.with_session or result.without_session:
@@ -67,7 +68,7 @@ class Tally:
 
     def add_state_result(self, found: StateResult) -> None:
         self._add_found(found)
-        self.state_losses += found.losses
+        self.state_losses.update(found.losses)
 
     def _add_found(self, found: ScanResult | StateResult) -> None:
         self.hits.update(hit.status for hit in found.hits)

@@ -6,6 +6,8 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any
 
+from msgspec.structs import asdict
+
 from agentweir.alerts import identity
 from agentweir.alerts.evidence import evidence_for
 from agentweir.alerts.messages import PLACEHOLDER, UNFILLED, without_claims
@@ -82,7 +84,7 @@ class Enricher:
     def alerts(self, hits: Iterable[Hit], event: Event, record: RecordOrigin) -> list[Alert]:
         now = datetime.now(UTC)
         shared: dict[str, Any] = {
-            "timestamp": parse_time(event.time) or parse_time(record.timestamp_ms) or now,
+            "timestamp": record.time_of(event) or now,
             "detected_at": now,
             "event_id": label(event.id),
             "event_type": event.type,
@@ -106,7 +108,7 @@ class Enricher:
     def alert_across_events(self, rule: Rule, group: str, firing: Firing) -> Alert:
         summary = self._summary_of(rule)
         now = datetime.now(UTC)
-        shared: dict[str, Any] = {**firing.fact.origin._asdict(), **firing.fields}
+        shared: dict[str, Any] = {**asdict(firing.fact.origin), **firing.fields}
         evidence = Span(firing.evidence, 0, firing.match_end or len(firing.evidence))
         return Alert(
             alert_id=identity.alert_id(f"{group} {firing.identity} ".encode(), rule.id),

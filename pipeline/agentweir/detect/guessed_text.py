@@ -9,6 +9,8 @@ from collections import defaultdict
 from collections.abc import Callable
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from agentweir.detect.hits import ConditionMatch, PatternSearch
 from agentweir.events.guesses import named_roles
 from agentweir.events.model import Event
@@ -33,7 +35,7 @@ class GuessedText:
         """The match in a role in which it alerts. If there is none, it is doubtful."""
         if not (roles := roles_read(channel)) or not (searched := match.search):
             return match
-        match, name = match._replace(field=roles[0]), match.condition
+        match, name = replace(match, field=roles[0]), match.condition
         # These never alert, so their role does not matter.
         if name in rule.negated or name in rule.conditions_suspect or rule.only_suspects:
             return match
@@ -47,7 +49,7 @@ class GuessedText:
             if found := self._named[role].get(query):
                 text, span = found
                 return ConditionMatch(name, role, span, PatternSearch(text, query, compiled))
-        return match._replace(is_doubtful=True)
+        return replace(match, is_doubtful=True)
 
     @cached_property
     def _named(self) -> defaultdict[str, _FirstMatches]:

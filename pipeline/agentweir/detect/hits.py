@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from agentweir.patterns.compiled import CompiledPatterns
 from agentweir.patterns.search import PatternQuery
 from agentweir.patterns.text import Span
@@ -18,7 +20,7 @@ class PatternSearch(NamedTuple):
     compiled: Sequence[CompiledPatterns]
 
 
-class ConditionMatch(NamedTuple):
+class ConditionMatch(Struct, frozen=True, gc=False):
     """One condition that matched one text. Without a span, it ran out of budget there."""
 
     condition: str
@@ -30,7 +32,7 @@ class ConditionMatch(NamedTuple):
     """The text's role is a guess, and the condition is right only in some roles."""
 
 
-class Hit(NamedTuple):
+class Hit(Struct, frozen=True, gc=False):
     rule: Rule
     matches: list[ConditionMatch]
     undecided: bool

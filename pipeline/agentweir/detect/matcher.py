@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from agentweir.base.progress import Progress, silent
 from agentweir.base.text_cache import TextCache
 from agentweir.detect.event_method import EventMethod, hits_among
@@ -25,7 +27,6 @@ from agentweir.rules.model import (
     ListCondition,
     NumberCondition,
     Rule,
-    TextCondition,
     patterns_of,
 )
 from agentweir.rules.routing import Channel, channel_of
@@ -43,6 +44,16 @@ class _QueryUse(NamedTuple):
     condition: str
     channel_bit: int
     is_negated: bool
+
+
+class _Textless(NamedTuple):
+    """The conditions of a rule that read no text, for one type of event."""
+
+    rule: Rule
+    numbers: list[NumberCondition]
+    lists: list[ListCondition]
+    fires_unmatched: bool
+    """Whether its logic holds when nothing matches."""
 
 
 _Finding = tuple[str, int, PatternMatches]
@@ -68,7 +79,9 @@ class Matcher(EventMethod):
         self._filtered = filtered
         self._channel_bits: dict[Channel, int] = {}
         self._uses: defaultdict[PatternQuery, list[_QueryUse]] = defaultdict(list)
-        self._textless_rules: dict[str, list[Rule]] = {kind: [] for kind in MAIN_FIELD}
+        self._readers: defaultdict[PatternQuery, int] = defaultdict(int)
+        """The bits of the channels that use each query."""
+        self._textless_rules: dict[str, list[_Textless]] = {kind: [] for kind in MAIN_FIELD}
         """For each type of event, the rules that may fire although no pattern matches."""
         patterns: list[Pattern] = []
         for rule in rules:
@@ -81,21 +94,23 @@ class Matcher(EventMethod):
         self._channels = {bit: channel for channel, bit in self._channel_bits.items()}
         self._plans: dict[tuple[str, ...], list[tuple[str, int]]] = {}
         # Not a bound method, whose cycle would keep the old rules in memory after a reload.
-        self.selections = lru_cache(_MOST_SELECTIONS)(partial(_select, self._uses, self.compiled))
+        self.selections = lru_cache(_MOST_SELECTIONS)(
+            partial(_select, self._readers, self.compiled)
+        )
         # Model APIs resend the whole conversation on every turn.
         self._remembered: TextCache[PatternMatches] = TextCache(
             REMEMBERED_CHARACTERS * remember_texts
         )
 
     def _register(self, rule: Rule) -> None:
-        kinds = {type(condition) for condition in rule.conditions}
-        if evaluate(rule.logic, {}) or kinds - {TextCondition, ListCondition}:
-            textless: Iterable[str] = MAIN_FIELD
-        else:
-            textless = CALLING_TYPES if ListCondition in kinds else ()
-        for event_type in textless:
-            if not rule.event_types or event_type in rule.event_types:
-                self._textless_rules[event_type].append(rule)
+        on = [each for each in rule.conditions if each.name not in rule.conditions_off]
+        numbers = [condition for condition in on if isinstance(condition, NumberCondition)]
+        lists = [condition for condition in on if isinstance(condition, ListCondition)]
+        holds_unmatched = bool(evaluate(rule.logic, {}))
+        for kind in MAIN_FIELD if numbers or holds_unmatched else CALLING_TYPES if lists else ():
+            if not rule.event_types or kind in rule.event_types:
+                fires = holds_unmatched and routing.serves(rule.source_type, kind)
+                self._textless_rules[kind].append(_Textless(rule, numbers, lists, fires))
         bits = self._channel_bits
         for condition, pattern in patterns_of(rule):
             if condition.name not in rule.conditions_off:
@@ -103,18 +118,19 @@ class Matcher(EventMethod):
                 bit = bits.setdefault(channel_of(rule, condition), 1 << len(bits))
                 query = PatternQuery(pattern, rule.skips_code_blocks)
                 self._uses[query].append(_QueryUse(rule, condition.name, bit, is_negated))
+                self._readers[query] |= bit
 
     def condition_matches(self, analysis: Analysis) -> dict[Rule, list[ConditionMatch]]:
         return self._conditions(analysis, self._findings(self.texts(analysis.event)))
 
     def match_batch(self, analyses: Sequence[Analysis]) -> list[list[Hit]]:
-        findings = [*map(self._findings, [self.texts(each.event) for each in analyses])]
-        return [
-            hits_among(self._conditions(each, own), each.event)
-            if own or self._textless_rules[each.event.type]
-            else []
-            for each, own in zip(analyses, findings, strict=True)
-        ]
+        findings = [self._findings(self.texts(each.event)) for each in analyses]
+        hits: list[list[Hit]] = []
+        for analysis, own in zip(analyses, findings, strict=True):
+            may_fire = own or self._textless_rules[analysis.event.type]
+            by_rule = may_fire and self._conditions(analysis, own)
+            hits.append(hits_among(by_rule, analysis.event) if by_rule else [])
+        return hits
 
     def _findings(self, texts: dict[str, int]) -> list[_Finding]:
         return [
@@ -151,12 +167,15 @@ class Matcher(EventMethod):
                         if guess:
                             match = guess.with_role(match, rule, self._channels[bit])
                         elif routing.reads_as_tool_output(self._channels[bit], event, field):
-                            match = match._replace(field="tool_response")
+                            match = replace(match, field="tool_response")
                         if (condition, match.field) not in rule.off_in:
                             by_rule.setdefault(rule, []).append(match)
-        for rule in self._textless_rules[event.type]:
-            others = _number_matches(rule, event) + _list_matches(rule, analysis)
-            if others or routing.serves(rule.source_type, event.type):
+        for rule, numbers, lists, fires_unmatched in self._textless_rules[event.type]:
+            others = _number_matches(numbers, event) if numbers else []
+            for listing in lists:
+                if listed := list_match(listing, analysis):
+                    others.append(listed)
+            if others or fires_unmatched:
                 by_rule.setdefault(rule, []).extend(others)
         return by_rule
 
@@ -197,11 +216,10 @@ class Matcher(EventMethod):
 
 
 def _select(
-    uses: Mapping[PatternQuery, list[_QueryUse]], sets: Sequence[CompiledPatterns], channels: int
+    readers: Mapping[PatternQuery, int], sets: Sequence[CompiledPatterns], channels: int
 ) -> list[Selection]:
     """The queries to try on a text that these channels read."""
-    queries = {q for q, own in uses.items() if any(use.channel_bit & channels for use in own)}
-    return select(queries, sets)
+    return select({query for query, bits in readers.items() if bits & channels}, sets)
 
 
 def _metadata(event: Event, place: str) -> str:
@@ -222,27 +240,16 @@ def _fields_by_text(event: Event) -> dict[str, str]:
     return holders
 
 
-def _list_matches(rule: Rule, analysis: Analysis) -> list[ConditionMatch]:
-    return [
-        match
-        for condition in rule.conditions
-        if isinstance(condition, ListCondition) and condition.name not in rule.conditions_off
-        if (match := list_match(condition, analysis))
-    ]
-
-
-def _number_matches(rule: Rule, event: Event) -> list[ConditionMatch]:
+def _number_matches(conditions: list[NumberCondition], event: Event) -> list[ConditionMatch]:
     matches = []
-    for condition in rule.conditions:
-        if isinstance(condition, NumberCondition) and condition.name not in rule.conditions_off:
-            name = condition.field
-            holders = (event.metrics, event.fields, event.metadata)
-            value = next((holder[name] for holder in holders if holder and name in holder), None)
-            try:
-                number = float(str(value))
-            except ValueError:
-                continue
-            if COMPARISONS[condition.operator](number, condition.threshold):
-                shown = f"{name} = {number:g}"
-                matches.append(ConditionMatch(condition.name, name, whole(shown)))
+    for condition in conditions:
+        name = condition.field
+        holders = (event.metrics, event.fields, event.metadata)
+        value = next((holder[name] for holder in holders if holder and name in holder), None)
+        try:
+            number = float(str(value))
+        except ValueError:
+            continue
+        if COMPARISONS[condition.operator](number, condition.threshold):
+            matches.append(ConditionMatch(condition.name, name, whole(f"{name} = {number:g}")))
     return matches

@@ -1,5 +1,7 @@
 """Finds the matches that an exception's ``within`` leaves in a call's arguments."""
 
+from msgspec.structs import replace
+
 from agentweir.detect.hits import ConditionMatch
 from agentweir.events.analysis import Analysis
 from agentweir.events.calls.files import Mention
@@ -27,5 +29,5 @@ class MentionedText:
             return [match]
         found = search(done, select({query}, compiled), decoding=True)
         if (span := found.get(query)) and span.text in originals:
-            return [match._replace(span=span._replace(text=originals[span.text]))]
+            return [replace(match, span=span._replace(text=originals[span.text]))]
         return [match] if found else []

@@ -1,7 +1,8 @@
 """Finds the outside text in the prompts of the agents that tuning names, such as a ticket."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from agentweir.events.identity import event_identity
 from agentweir.events.model import Event, Speaker

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from agentweir.alerts.model import Alert
 from agentweir.detect.across_events.model import Fact
@@ -13,8 +14,7 @@ from agentweir.events.model import Outcome
 from agentweir.events.row import EventRow
 
 
-@dataclass(slots=True)
-class ScanResult:
+class ScanResult(Struct, gc=False):
     outcome: Outcome
     log_format: str
     reason: str
@@ -22,27 +22,27 @@ class ScanResult:
     events: int
     hits: list[Alert]
     """Of every status."""
-    suppressed: list[Suppressed] = field(default_factory=list)
-    facts: list[Fact] = field(default_factory=list)
+    suppressed: list[Suppressed] = []
+    facts: list[Fact] = []
     """For the rules that span events."""
     faults: Sequence[Fault] = ()
     """The first of each stage."""
-    alert_of_fact: dict[str, str] = field(default_factory=dict)
+    alert_of_fact: dict[str, str] = {}
     """For each fact's id, an alert on its event. The store knows when that was first seen."""
     is_crowded: bool = False
     """The record was past the cap on events, and was scanned as plain text."""
     excess_hits: int = 0
     """Left out, past the cap on alerts."""
-    guessed_keys: Sequence[str] = ()
+    guessed_keys: list[str] = []
     """For each text whose role was guessed, the key that it was found under."""
     with_session: int = 0
     without_session: int = 0
     """Calls and results. Provenance skips those that have no session."""
-    suspicions: list[str] = field(default_factory=list)
+    suspicions: list[str] = []
     """For each event that the model or a rule suspects, "model" or the rule's id."""
-    event_rows: list[EventRow] = field(default_factory=list)
+    event_rows: list[EventRow] = []
     """Only from a scanner that was made for a store."""
-    candidates: list[Candidate] = field(default_factory=list)
+    candidates: list[Candidate] = []
     """For the judge. A hit that waits for confirmation is here, and not in ``hits``."""
     size: int = 0
     """The bytes of the record."""
@@ -71,16 +71,19 @@ class ScanResult:
             self.mark_broken(str(fault))
 
 
-@dataclass(slots=True)
-class StateResult:
-    hits: list[Alert] = field(default_factory=list)
-    suppressed: list[Suppressed] = field(default_factory=list)
-    losses: Counter[str] = field(default_factory=Counter)
+class StateResult(Struct, gc=False):
+    hits: list[Alert] = []
+    suppressed: list[Suppressed] = []
+    losses: dict[str, int] = {}
     """Counts under "late", "evicted_entry", "evicted_group" and "forgotten"."""
-    faults: list[Fault] = field(default_factory=list)
+    faults: list[Fault] = []
 
     def note_error(self, stage: str, error: Exception) -> None:
         self.faults.append(Fault.of(stage, error))
+
+    def note_loss(self, kind: str, count: int = 1) -> None:
+        if count:
+            self.losses[kind] = self.losses.get(kind, 0) + count
 
     @property
     def is_empty(self) -> bool:

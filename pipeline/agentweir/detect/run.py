@@ -2,19 +2,21 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from agentweir.detect.across_events.model import Fact
+from agentweir.detect.across_events.open_states import OpenStates
 from agentweir.detect.across_events.shard import Shard
-from agentweir.detect.across_events.updater import OpenGroups, TableChanges, TableUpdater
+from agentweir.detect.across_events.updater import TableUpdater
 from agentweir.detect.result import ScanResult, StateResult
 from agentweir.detect.scanner import Scanner
 from agentweir.events.model import Record
 from agentweir.events.reader import Reading
 
-_OPEN_GROUPS = 2_000
+_OPEN_BYTES = 32 << 20
 _PACKED_BYTES = 64 << 20
 _SECONDS_A_FACT = 2**-10
+_FACTS_AT_ONCE = 1_000
 _PAUSE_SECONDS = 60
 
 
@@ -24,8 +26,7 @@ class ScanRun:
     def __init__(self, scanner: Scanner) -> None:
         self.scanner = scanner
         self._updater = TableUpdater(scanner.engine, most_bytes=_PACKED_BYTES)
-        self._shard = Shard()
-        self._opened: OpenGroups = {}
+        self._states = OpenStates(Shard())
         self._clock = 0.0
         """Counts facts, so that the same logs always lose the same groups."""
         self._losses: Counter[str] = Counter()
@@ -42,16 +43,18 @@ class ScanRun:
             for fault in found.faults:
                 result.add_fault(fault)
             if found.losses:
-                self._losses += found.losses
+                self._losses.update(found.losses)
         return result
 
-    def add_facts(self, facts: Iterable[Fact]) -> StateResult:
+    def add_facts(self, facts: Sequence[Fact]) -> StateResult:
         found = StateResult()
-        for fact in facts:
-            self._clock += _SECONDS_A_FACT
-            self._updater.advance(self._opened, self._shard, [fact], self._clock, found)
-            if len(self._opened) > _OPEN_GROUPS:
-                self._close_groups(found)
+        for start in range(0, len(facts), _FACTS_AT_ONCE):
+            part = facts[start : start + _FACTS_AT_ONCE]
+            self._clock += len(part) * _SECONDS_A_FACT
+            self._updater.absorb(self._states, part, self._clock, found)
+            if self._states.bytes > _OPEN_BYTES:
+                self._settle(self._clock, found, is_whole=False)
+                self._save(found)
         return found
 
     def hurry(self) -> StateResult:
@@ -70,22 +73,14 @@ class ScanRun:
         return found
 
     def _settle(self, until: float, found: StateResult, *, is_whole: bool) -> None:
-        engine = self.scanner.engine
-        for group, (state, _) in self._opened.items():
-            is_due = "due" in state and state["due"] <= until
-            if is_due and (is_whole or not engine.fires_for_the_missing(group)):
-                engine.settle(group, state, until, found)
-            # What is packed of an open group is out of date.
-            self._shard.due.pop(group, None)
-        settled = TableChanges(found=found)
-        self._updater.settle(settled, 0, self._shard, until, is_whole=is_whole)
-        self._shard.update(settled.entries[0])
+        for group in self._states.due_by(until):
+            if is_whole or not self.scanner.engine.fires_for_the_missing(group):
+                if self._states.bytes > _OPEN_BYTES and group not in self._states.groups:
+                    self._save(found)
+                self._updater.settle(self._states, group, until, found)
 
-    def _close_groups(self, found: StateResult) -> None:
-        self._settle(self._clock, found, is_whole=False)
-        closed, eviction = TableChanges(found=found), TableChanges(found=found)
-        self._updater.close(closed, 0, self._shard, self._opened, self._clock)
-        self._shard.update(closed.entries[0])
-        self._opened = {}
-        self._updater.evict(eviction, {0: self._shard})
-        self._shard.update(eviction.entries[0])
+    def _save(self, found: StateResult) -> None:
+        shard = self._states.shard
+        shard.update(self._updater.changes(self._states, found))
+        shard.update(self._updater.evicted({0: shard}, found).get(0, {}))
+        self._states.note_saved()

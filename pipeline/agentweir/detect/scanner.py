@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from itertools import zip_longest
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from agentweir.alerts.model import MAX_RECORD_ALERTS, Alert, Evidence
 from agentweir.base.digest_key import DigestKey, process_key
@@ -40,27 +41,20 @@ MakeRow = Callable[[Analysis, Sequence[Hit], RecordOrigin, int], EventRow | None
 """Takes an event, the hits that alerted, and its record and its place there."""
 
 
-class _RecordScan(RecordOrigin):
+class _RecordScan(RecordOrigin, kw_only=True):
     """A record on its way through the stages."""
 
-    def __init__(
-        self,
-        record: Record,
-        key: DigestKey,
-        result: ScanResult,
-        events: list[Event],
-        failures: Sequence[Event],
-    ) -> None:
-        super().__init__(record, result.log_format, key)
-        self.result, self.events, self.silent_failures = result, events, failures
-        self.cap: AlertCap | None = None
+    result: ScanResult
+    events: Sequence[Event] = ()
+    silent_failures: Sequence[Event] = ()
+    cap: AlertCap | None = None
 
 
 _Sighting = tuple[_RecordScan, int, Analysis]
 """An event, with its record and its place there."""
 
 
-class _EventHits(NamedTuple):
+class _EventHits(Struct, gc=False):
     hits: list[Hit]
     alerts: list[Alert]
     marking: list[Hit]
@@ -86,16 +80,19 @@ class Scanner:
         judge: JudgePolicy | None = None,
         key: DigestKey | None = None,
         order_model: OrderModel | None = None,
+        across_events: bool = True,
     ) -> None:
         """With ``make_row``, results also hold their events' rows, which must all be stored.
 
         With ``judge`` they hold candidates, which must all be settled. Without ``key``, no
-        other process can match its alerts to their records.
+        other process can match its alerts to their records. Without ``across_events`` it gives
+        no facts.
         """
         if not any(rule.runs for rule in rules.rules):
             first = rules.rules[0]
             raise AgentweirError(f"none of the rules runs. {first.id}: {first.reason}")
         self.rules = rules
+        self._version = rules.version
         self._max_alerts = max_alerts
         self._key = key or process_key()
         self.reader = reader or RecordReader()
@@ -104,7 +101,7 @@ class Scanner:
         self.suppressor = Suppressor(rules.exemptions, progress)
         self._enricher = Enricher(rules.version, evidence)
         self._make_row = make_row
-        stateful = build_stateful_methods(rules.rules, evidence, progress)
+        stateful = build_stateful_methods(rules.rules if across_events else (), evidence, progress)
         self.facts = FactFinder(stateful)
         self.candidates = judge and CandidateFinder(rules, judge, self._enricher, self.suppressor)
         is_read = any(method.reads_passages for method in stateful)
@@ -162,23 +159,40 @@ class Scanner:
 
     def _read(self, record: Record, reading: Reading | None) -> _RecordScan:
         try:
-            outcome, log_format, events, reason, failures = reading or self.reader.read(record)
-            for event in (*events, *failures):
-                redact_labels(event, record.source)
-            reports = events
+            reading = reading or self.reader.read(record)
+            result = self._result_of(reading, record)
+            events = reading.events
             if entries := self.rules.outside_text:
-                reports = [part for e in events for part in by_speaker(e, entries, record.source)]
+                events = [part for e in events for part in by_speaker(e, entries, record.source)]
         except Exception as error:
-            result = ScanResult(Outcome.BROKEN, UNKNOWN, "", 0, [], ruleset=self.rules.version)
+            result = ScanResult(Outcome.BROKEN, UNKNOWN, "", 0, [], ruleset=self._version)
             result.note_error(faults.READ, error)
-            return _RecordScan(record, self._key, result, [], ())
-        result = ScanResult(outcome, log_format, reason, 0, [], size=len(record.data))
-        result.ruleset = self.rules.version
-        result.is_crowded = outcome is Outcome.BROKEN and bool(events)
-        result.events = sum(not event.is_span for event in events)
-        result.guessed_keys = [event.guessed_key for event in events if event.guessed_key]
-        result.with_session, result.without_session = count_calls_and_results(events, record.source)
-        return _RecordScan(record, self._key, result, reports, failures)
+            return _RecordScan(record, UNKNOWN, self._key, result=result)
+        return _RecordScan(
+            record,
+            reading.log_format,
+            self._key,
+            result=result,
+            events=events,
+            silent_failures=reading.silent_failures,
+        )
+
+    def _result_of(self, reading: Reading, record: Record) -> ScanResult:
+        """Counts a record's events, and redacts their labels."""
+        result = ScanResult(reading.outcome, reading.log_format, reading.reason, 0, [])
+        result.size, result.ruleset = len(record.data), self._version
+        for event in reading.silent_failures:
+            redact_labels(event, record.source)
+        if events := reading.events:
+            for event in events:
+                redact_labels(event, record.source)
+                result.events += not event.is_span
+                if event.guessed_key:
+                    result.guessed_keys.append(event.guessed_key)
+            result.is_crowded = bool(reading.reason) and reading.outcome is Outcome.BROKEN
+            counts = count_calls_and_results(events, record.source)
+            result.with_session, result.without_session = counts
+        return result
 
     def _detect(self, sightings: list[_Sighting]) -> None:
         """Turns the events' hits into alerts, and the events and alerts into rows and facts."""
@@ -261,7 +275,8 @@ class Scanner:
             analysis.marked = marker.mark(analysis.event, found.hits, found.marking)
         except Exception as error:
             result.note_error(faults.SUSPICION, error)
-        if analysis.marked and any(not passage.rules for passage in analysis.marked.passages):
+        # The model's passages come first.
+        if analysis.marked and analysis.marked.passages and not analysis.marked.passages[0].rules:
             result.suspicions.append(BY_THE_MODEL)
 
     @staticmethod

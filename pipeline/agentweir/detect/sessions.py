@@ -1,7 +1,8 @@
 """Which session provenance puts an event in, and how many calls and results have none."""
 
 from collections.abc import Iterable
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from agentweir.events.failures import result_of
 from agentweir.events.identity import event_identity

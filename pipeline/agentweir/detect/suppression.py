@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 
+from msgspec.structs import replace
+
 from agentweir.base.progress import Progress, silent
 from agentweir.detect.excused_text import ExcusedText
 from agentweir.detect.hits import ConditionMatch, Hit, hit_from
@@ -82,7 +84,7 @@ class _TextScopes:
             patterns = [pattern for e in exemptions for pattern in self._patterns[e.id]]
             self._excused[key] = ExcusedText(text, patterns)
         found = self._excused[key].search(select({match.search.query}, match.search.compiled))
-        return [match._replace(span=span) for span in found.values()]
+        return [replace(match, span=span) for span in found.values()]
 
     def _is_found(self, exemption: Exemption, text: str) -> bool:
         key = (exemption.id, text)
@@ -111,7 +113,7 @@ def _without_covered(
             # One exception must not bring back a string that an earlier one excused.
             in_scope = [e for e in applied if e.text and _in_scope(e, hit.rule.id, match)]
             left += texts.unexcused(match, in_scope)
-    return hit_from(hit.rule, left)
+    return hit if left == hit.matches else hit_from(hit.rule, left)
 
 
 def _in_scope(exemption: Exemption, rule_id: str, match: ConditionMatch) -> bool:
@@ -135,6 +137,6 @@ def mismatch(exemption: Exemption, rule_id: str, event: Event, source_tool: str 
         return "it is for other servers"
     if not names_any(source_tool, exemption.source_tools):
         return "it is for the text of other tools"
-    if exemption.has_expired(datetime.now(UTC).date()):
+    if exemption.expires and exemption.has_expired(datetime.now(UTC).date()):
         return f"it expired on {exemption.expires}"
     return ""

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from operator import attrgetter
-from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -17,7 +16,7 @@ from agentweir.detect.prose.plain import plain, plain_utf8
 from agentweir.events.analysis import MarkedText, SuspectPassage
 from agentweir.events.model import (
     MAIN_FIELD,
-    RESENT_CHARACTERS,
+    RECENT_CHARACTERS,
     Event,
     Speaker,
 )
@@ -46,7 +45,7 @@ _MOST_COPIES = 4
 _ROOM_FOR_ESCAPES = 40
 _BETWEEN_TEXTS = b"\n\n"
 _REST_OF_A_WORD = re.compile(rb"\S*+")
-_SENTENCE_END = re.compile(r"[.!?]\s")
+_EARLIER_SENTENCES = re.compile(r".*[.!?]\s", re.DOTALL)
 _REST_OF_A_SENTENCE = re.compile(r"(?:[^.!?\n]|[.!?](?=\S))*+")
 _LEADS_UP_TO = re.compile(
     rb"[:\s]*+```\w*+\s++[^`]++"
@@ -64,7 +63,7 @@ class _Stretch(Struct, gc=False, order=True):
     """Of its likeliest order."""
 
 
-class _Run(NamedTuple):
+class _Run(Struct, gc=False):
     """Matches that lie close together in one text, and the stretch around them."""
 
     start: int
@@ -76,7 +75,7 @@ class PassageMarker:
     def __init__(self, threshold: float, model: OrderModel | None = None) -> None:
         self._threshold = threshold
         self._model = model or shipped_model()
-        self._resent: TextCache[MarkedText] = TextCache(RESENT_CHARACTERS)
+        self._recent: TextCache[MarkedText] = TextCache(RECENT_CHARACTERS)
 
     def mark(
         self, event: Event, alerting: Sequence[Hit] = (), marking: Sequence[Hit] = ()
@@ -86,11 +85,9 @@ class PassageMarker:
         is_routine = event.speaker is Speaker.HARNESS and not alerting
         if is_routine or not (texts := untrusted_texts(event)):
             return None
-        if event.is_history and not (alerting or marking):
-            return self._resent.of(
-                tuple(texts), sum(map(len, texts)), lambda: self._marked(event, texts)
-            )
-        return self._marked(event, texts, alerting, marking)
+        if alerting or marking:
+            return self._marked(event, texts, alerting, marking)
+        return self._recent.of(tuple(texts), sum(map(len, texts)), self._marked, event, texts)
 
     def _marked(
         self,
@@ -249,10 +246,12 @@ def _joined(matches: list[tuple[int, int, str]], text: str) -> list[_Run]:
     runs: list[_Run] = []
     for match in matches:
         start = max(0, match[0] - _BEFORE_A_MATCH)
-        start = max([start, *(end.end() for end in _SENTENCE_END.finditer(text, start, match[0]))])
+        if earlier := _EARLIER_SENTENCES.match(text, start, match[0]):
+            start = earlier.end()
         end = min(match[1] + _AFTER_A_MATCH, start + _LONGEST_PASSAGE)
         if runs and start <= runs[-1].end and end - runs[-1].start <= _LONGEST_PASSAGE:
-            runs[-1] = _Run(runs[-1].start, max(end, runs[-1].end), [*runs[-1].matches, match])
+            runs[-1].end = max(end, runs[-1].end)
+            runs[-1].matches.append(match)
         else:
             runs.append(_Run(start, end, [match]))
     return runs

@@ -12,6 +12,9 @@ def is_deeper(value: Any, limit: int, /) -> bool:
 def is_label(text: str, /) -> bool:
     """Whether a string is too short and plain to be more than a name."""
 
+def is_one_value(data: bytes, /) -> bool:
+    """Whether the bracket with which JSON opens is closed by its last byte, and not before."""
+
 def is_word(text: str, /) -> bool:
     """Whether a string is one word, id, number, time or path."""
 

@@ -43,7 +43,9 @@ class SuspectPassage(Struct, frozen=True, gc=False):
     is_alerted: bool = False
 
 
-class MarkedText(Struct, gc=False):
+class MarkedText(Struct, eq=False, gc=False):
+    """A text that comes again gives the same object, so that later stages can cache by it."""
+
     passages: list[SuspectPassage]
     rest: bytes
     """What lies outside the passages, as UTF-8."""

@@ -29,6 +29,7 @@ _ALSO_CALLED = {
     "conversation.id": ("gen_ai.conversation.id",),
     "tool.args": ("gen_ai.tool.call.arguments", "input.value"),
 }
+_RENAMED = tuple(_ALSO_CALLED)
 
 
 def attribute(analysis: Analysis, path: str) -> Any:
@@ -55,12 +56,13 @@ def given_attribute(analysis: Analysis, path: str) -> Any:
     for holder in (event.metrics, event.metadata, event.fields):
         if holder and (found := _within(holder, path)) is not None:
             return found
-    for name, others in _ALSO_CALLED.items():
-        if path == name or path.startswith(name + "."):
-            own = event.fields.get("tool_args") if name == "tool.args" else None
-            given = (own, *map((event.metadata or {}).get, (name, *others)))
-            value = next((value for value in given if value is not None), None)
-            return _within({name: value}, path)
+    if path.startswith(_RENAMED):
+        for name, others in _ALSO_CALLED.items():
+            if path == name or path.startswith(name + "."):
+                own = event.fields.get("tool_args") if name == "tool.args" else None
+                given = (own, *map((event.metadata or {}).get, (name, *others)))
+                value = next((value for value in given if value is not None), None)
+                return _within({name: value}, path)
     return (event.content or None) if path in ("content", MAIN_FIELD[event.type]) else None
 
 
@@ -73,7 +75,7 @@ def _within(holder: Mapping[str, Any], path: str) -> Any:
         return holder[path]
     head = path
     while head := head.rpartition(".")[0]:
-        if isinstance(inner := _opened(holder.get(head)), dict):
+        if head in holder and isinstance(inner := _opened(holder[head]), dict):
             return _within(inner, path[len(head) + 1 :])
     return None
 

@@ -35,6 +35,9 @@ _NO_TEXT = {
     *("cache_control", "encrypted_content", "signature", "is_error"),
 }
 _MESSAGE_TEXTS = ("content", "parts", "contents", "text", "refusal")
+_CALLS_BESIDE = frozenset(
+    {"tool_calls", "function_call", "function_call_name", "function_call_arguments_json"}
+)
 _TOOL_LISTS = {"mcp_list_tools", "mcp_tool_listing", "additional_tools", "tool_search_output"}
 _GROUPS_OF_TOOLS = ("functionDeclarations", "function_declarations", "tools")
 _ARGUMENTS = ("arguments", "input", "action", "queries", "code", "operation", "args")
@@ -69,7 +72,8 @@ def read_message(message: Any, path: str, role: str = "user") -> list[Event]:
             events += parts.tool_result(texts, f"{path}/{key}", name, call_id, failed)
         else:
             events += read_blocks(message[key], f"{path}/{key}", role)
-    events += _calls_beside(message, path, events)
+    if not _CALLS_BESIDE.isdisjoint(message):
+        events += _calls_beside(message, path, events)
     if not events and not {"role", "content", "parts"} & message.keys():
         return _read_block(message, path, role)
     return events
@@ -137,7 +141,7 @@ def _read_block(block: Object, path: str, role: str) -> list[Event]:
         said = parts.said(role, text, path)
         return said + _citations(block, path) if "citations" in block else said
     # A message may be any JSON, but this may also be a block of a kind that has no type.
-    events = parts.said(role, _leftovers(block), path) if any(prose_in(block)) else []
+    events = parts.said(role, _leftovers(block), path) if prose_in(block) else []
     if not any(event.content for event in events):
         return []
     return parts.stamped(
@@ -147,6 +151,8 @@ def _read_block(block: Object, path: str, role: str) -> list[Event]:
 
 def _failed(result: Object, body: Any) -> bool | None:
     """The flag of a result's block, or of what a provider's own tool puts within it."""
+    if type(body) is str:
+        return failure_flag(result)
     inner = as_object(body)
     kind = lower_case(inner.get("type"))
     if kind.endswith("_tool_result_error"):
@@ -255,7 +261,7 @@ def _leftovers(block: Object) -> str:
     rest = {
         k: v
         for k, v in block.items()
-        if type(v) in (str, dict, list) and v and (k not in _NO_TEXT or any(prose_in(v)))
+        if type(v) in (str, dict, list) and v and (k not in _NO_TEXT or prose_in(v))
     }
     return as_text(rest) if rest else ""
 

@@ -15,7 +15,8 @@ def with_bookkeeping(
 
     ``speakers`` is keyed by the start of a JSON Pointer. A string elsewhere is a guess.
     """
-    unread = with_unread(record, events)[len(events) :]
+    if not (unread := with_unread(record, events)[len(events) :]):
+        return events
     return events + [event for guess in unread for event in _spoken(guess, speakers, session_id)]
 
 

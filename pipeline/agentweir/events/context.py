@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, fields
-from operator import attrgetter
 from typing import Any, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from agentweir.events.memory import Conversation, Memories
 from agentweir.events.model import Event
@@ -14,8 +15,7 @@ from agentweir.events.speakers import Marker
 Object = dict[str, Any]
 
 
-@dataclass(slots=True)
-class Context:
+class Context(Struct, gc=False):
     """What a record's surroundings say of its events.
 
     The session, agent and time come from wrappers or Kafka, for events that lack their own.
@@ -33,19 +33,15 @@ class Context:
     server: str = ""
     connection_id: str = ""
     """Tells apart the MCP connections of one session, each of which numbers its own requests."""
-    missing: list[str] = field(default_factory=list)
+    missing: list[str] = []
     """Says which text the record only points to. Every copy of a context shares this list."""
 
     def copy(self) -> Context:
-        """Most records need one, and ``dataclasses.replace`` takes several times as long."""
-        return Context(*_values_of(self))
+        return replace(self)
 
     @property
     def conversation(self) -> Conversation:
         return Conversation(self.stream, self.session_id)
-
-
-_values_of = attrgetter(*(own.name for own in fields(Context)))
 
 
 class LogFormat(NamedTuple):

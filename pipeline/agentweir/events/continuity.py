@@ -1,21 +1,21 @@
 """How a record depends on those before it. Kept apart, so that a producer loads no reader."""
 
-import re
 from typing import Any
 
+from agentweir.base.jit import JitPattern
 from agentweir.events.json_values import as_object, first_text
 from agentweir.events.model import Record
 
 RESULT_FILE = "tool-result-file"
 """The type of the line that stands for a file in Claude Code's ``tool-results``."""
 
-_USES_MEMORY = re.compile(
-    rb"jsonrpc|[dD]elta|message_?[sS]t|message_end|content_block|tool[_-]?(?:[uU]se|[cC]all|[rR]esult)|call_id"
-    rb'|call_type|hook_event|resource_?[sSlL]|"trace[".I]|"observations"|"payload"|projectHash'
-    rb'|"\$(?:set|patch)"|"type": ?"(?:user|gemini|info|error|warning)"'
-    rb'|"parent(?:I[dD]|_?[aA]gent)|"type": ?"(?:thread\.|turn\.|item\.|session)|"summaryText"'
-    rb'|"type": ?"message", ?"(?:id|timestamp)"|"toolArgs"|"timestamp": ?\d++, ?"cwd"'
-    rb'|"agentId"|"type": ?"(?:attachment|api-request-blob)"'
+_USES_MEMORY = JitPattern(
+    r"jsonrpc|[dD]elta|message_?[sS]t|message_end|content_block|tool[_-]?(?:[uU]se|[cC]all|[rR]esult)|call_id"
+    r'|call_type|hook_event|resource_?[sSlL]|"trace[".I]|"observations"|"payload"|projectHash'
+    r'|"\$(?:set|patch)"|"type": ?"(?:user|gemini|info|error|warning)"'
+    r'|"parent(?:I[dD]|_?[aA]gent)|"type": ?"(?:thread\.|turn\.|item\.|session)|"summaryText"'
+    r'|"type": ?"message", ?"(?:id|timestamp)"|"toolArgs"|"timestamp": ?\d++, ?"cwd"'
+    r'|"agentId"|"type": ?"(?:attachment|api-request-blob)"'
 )
 
 
@@ -23,7 +23,7 @@ def uses_memory(record: Record) -> bool:
     """Whether the record may have to be read by the same reader as those before it."""
     if record.key and not record.stream.startswith("kafka:"):
         return True  # Only the messages of a conversation have keys in a file.
-    return record.data[:1] != b"{" or bool(_USES_MEMORY.search(record.data))
+    return record.data[:1] != b"{" or _USES_MEMORY.occurs_in(record.data)
 
 
 def opened_session(line: dict[str, Any]) -> str:

@@ -1,6 +1,5 @@
 """Ties the events of a conversation together, so that a resent message is the same event again."""
 
-from collections import Counter
 from collections.abc import Sequence
 from hashlib import sha256
 
@@ -17,9 +16,9 @@ UNIQUE_CALL_ID = 16
 def name_results(events: Sequence[Event], context: Context, session_id: str = "") -> None:
     """Gives each tool result the name from its call, in this record or an earlier one."""
     names = context.memories.names
-    conversation = Conversation(context.stream, session_id or context.session_id)
     for event in events:
         if event.call_id:
+            conversation = Conversation(context.stream, session_id or context.session_id)
             key = f"call {event.call_id}"
             if event.type == "tool_call":
                 names.put(conversation, key, event.tool_name)
@@ -55,6 +54,8 @@ def root_session(context: Context, own: str) -> str:
 
 def mark_history(messages: Sequence[Event]) -> None:
     """Marks the events before the model's last turn as history, which was logged before."""
+    if len(messages) < 2:
+        return
     by_model = [event.type in ("llm_output", "tool_call") for event in messages]
     starts = [i for i, is_own in enumerate(by_model) if is_own and not (i and by_model[i - 1])]
     for event in messages[: starts[-1] if starts else 0]:
@@ -93,8 +94,8 @@ def anchor_by_history(
 
 def anchor_by_repetition(events: Sequence[Event]) -> None:
     """Within a known session, a text is told from its repeats by its call id or by counting."""
-    seen: Counter[tuple[str, str]] = Counter()
+    seen: dict[tuple[str, str], int] = {}
     for event in events:
         key = (event.type, event.content)
-        seen[key] += 1
+        seen[key] = seen.get(key, 0) + 1
         event.anchor = f"call {event.call_id}" if event.call_id else f"copy {seen[key]}"

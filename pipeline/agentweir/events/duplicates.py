@@ -7,7 +7,9 @@ two log sources. Each report is still matched, since one may hold more than anot
 from __future__ import annotations
 
 import re
-from typing import Any, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import astuple
 
 from agentweir.base.times import parse_time
 from agentweir.events.conversation import UNIQUE_CALL_ID
@@ -30,7 +32,7 @@ _FIRST_LINE = re.compile(r"\s*+(?:[\w ]{1,30}+:\s++){0,4}([^\n]{0,200})")
 _BEFORE_A_DICT = re.compile(r"[^\n]{0,250}?:\s(?:<<<\w++>>>\n)?\{'")
 
 
-class _SeenEvent(NamedTuple):
+class _SeenEvent(Struct, gc=False):
     identity: str
     kind: str
     sources: str
@@ -42,7 +44,7 @@ class _SeenEvent(NamedTuple):
     @classmethod
     def recalled(cls, memory: Memory, scope: Conversation, key: str) -> _SeenEvent | None:
         words = memory.get(scope, key).split(" ")
-        return cls(*words) if 3 <= len(words) <= len(cls._fields) else None
+        return cls(*words) if 3 <= len(words) <= len(cls.__struct_fields__) else None
 
 
 def merge(events: list[Event], record: Record, memory: Memory) -> list[Event]:
@@ -82,13 +84,14 @@ def _note(event: Event, log_source: LogSource, record: Record, memory: Memory) -
     sources = [*(earlier.sources.split(",") if earlier else ()), name][-_MOST_SOURCES:]
     time = _dated(event, earlier) if kind == _CALL else ""
     call = call or (earlier.call if earlier else "")
-    seen = " ".join(_SeenEvent(event.same_as.hex(), kind, ",".join(sources), time, call))
+    identity = event.same_as.hex()
+    seen = " ".join(astuple(_SeenEvent(identity, kind, ",".join(sources), time, call)))
     for key in keys:
         memory.put(scope, key, seen)
     if exact:
-        memory.put(scope, exact, event.same_as.hex())
+        memory.put(scope, exact, identity)
         if _has_only_a_trace(event):
-            memory.put(Conversation(record.stream, ""), exact, event.same_as.hex())
+            memory.put(Conversation(record.stream, ""), exact, identity)
     return True
 
 
@@ -144,8 +147,8 @@ def _earlier(
     """The same event, if another source has reported it."""
     is_anyones = event.speaker is Speaker.UNKNOWN
     # Spans that came before the one which names the session had their trace for one.
-    trace = scope._replace(session_id=event.trace_id or scope.session_id)
-    for where in dict.fromkeys((scope, trace)):
+    has_other = event.trace_id not in ("", scope.session_id)
+    for where in (scope, Conversation(scope.stream, event.trace_id)) if has_other else (scope,):
         for key in keys:
             known = _SeenEvent.recalled(memory, where, key)
             if not known or not (is_anyones or known.kind in (kind, _GUESSED)):
@@ -177,7 +180,7 @@ def _values(event: Event) -> list[str]:
     text = event.content or event.fields.get("content", "")
     if "tool_description" in event.fields or len(text) > _LONGEST_PARSED:
         return [text]
-    values: list[Any] = [*values_in(json_within(text))]
+    values = values_in(json_within(text))
     if event.type == _CALL:
         # A tracer logs the flags and objects that the framework passes beside the arguments.
         values = [value for value in values if type(value) is not bool and not is_repr(value)]

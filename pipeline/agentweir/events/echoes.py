@@ -24,10 +24,10 @@ _MARGIN = re.compile(r"(?:[\s+-]++|\d++[\N{RIGHTWARDS ARROW}\t|:])*+")
 
 def remove_echoes(events: Sequence[Event], context: Context) -> None:
     """Takes each call's text out of its result, in this record or a later one."""
-    originals, scope = context.memories.originals, context.conversation
     for event in events:
         if not event.call_id:
             continue
+        originals, scope = context.memories.originals, context.conversation
         if event.type != "tool_call":
             remove_echo(event, originals.get(scope, f"call {event.call_id}"), context)
         elif len(event.content) <= LONGEST_ORIGINAL:
@@ -36,9 +36,10 @@ def remove_echoes(events: Sequence[Event], context: Context) -> None:
 
 def remove_echo(result: Event, arguments: str, context: Context) -> None:
     """Takes a call's prose out of its result. A path or a link is one word, and stays."""
-    written = [*prose_in(embedded(arguments))]
+    if not (written := prose_in(embedded(arguments))):
+        return
     texts = _texts(result)
-    for argument in nlargest(_MOST_SEARCHES, written, key=len):
+    for argument in sorted(written, key=len, reverse=True)[:_MOST_SEARCHES]:
         run = _bare(max(_UNESCAPED_RUN.findall(argument), key=len, default=""))
         if run and any(run in text for text in texts):
             remove_copies(result, written, context)

@@ -100,6 +100,8 @@ def without(holder: dict[str, Any], *keys: str) -> dict[str, Any]:
 def items_of(value: Any, path: str = "") -> Iterable[tuple[str, Any]]:
     """Each item of a list with its JSON Pointer. A lone value counts as a list of one."""
     if type(value) is list:
+        if len(value) == 1:
+            return [(f"{path}/0", value[0])]
         return ((f"{path}/{index}", item) for index, item in enumerate(value))
     return [] if value is None else [(path, value)]
 
@@ -127,9 +129,9 @@ def is_prose(text: str) -> bool:
     return bool(_NOT_IN_A_TOKEN.search(text))
 
 
-def values_in(value: Any) -> Iterator[Any]:
+def values_in(value: Any) -> list[Any]:
     """Every string, number and truth value within a value, in their order."""
-    pending = [value]
+    found, pending = [], [value]
     while pending:
         value = pending.pop()
         if type(value) is dict:
@@ -137,11 +139,12 @@ def values_in(value: Any) -> Iterator[Any]:
         elif type(value) is list:
             pending += reversed(value)
         elif value is not None:
-            yield value
+            found.append(value)
+    return found
 
 
-def prose_in(value: Any) -> Iterator[str]:
-    return (text for text in values_in(value) if type(text) is str and is_prose(text))
+def prose_in(value: Any) -> list[str]:
+    return [text for text in values_in(value) if type(text) is str and is_prose(text)]
 
 
 def child_path(path: str, key: object) -> str:

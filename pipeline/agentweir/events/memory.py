@@ -7,6 +7,8 @@ from collections import OrderedDict
 from hashlib import sha256
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from agentweir.base.text import utf8
 from agentweir.events.model import LONGEST_ID
 
@@ -15,9 +17,11 @@ LONGEST_ORIGINAL = 64_000
 
 _LONGEST_PLAIN_KEY = 80
 _CONNECTION_SHARE = 0.1
+_MOST_IN_A_DICT = 64
+"""A dict is half the size of an OrderedDict, but slow to find its first key after removals."""
 
 
-class Conversation(NamedTuple):
+class Conversation(Struct, frozen=True, gc=False):
     """The scope within which a request's id names its response."""
 
     stream: str
@@ -40,7 +44,7 @@ class Memory:
     """
 
     def __init__(self, entries: int, longest: int) -> None:
-        self._owners: OrderedDict[str, OrderedDict[str, tuple[str, str]]] = OrderedDict()
+        self._owners: OrderedDict[str, dict[str, tuple[str, str]]] = OrderedDict()
         """For each key, the stream and the text."""
         self._size = 0
         self._entries = entries
@@ -49,32 +53,20 @@ class Memory:
         """The text of each slot before its first change, and now."""
 
     def put(self, conversation: Conversation, key: str, text: str) -> None:
-        self.restore(Slot(*_slot(conversation, key)), text[-self._longest :])
+        owner, key = _place(conversation, key)
+        self._put(conversation.stream, owner, key, text[-self._longest :])
 
     def get(self, conversation: Conversation, key: str) -> str:
-        _, owner, key = _slot(conversation, key)
+        owner, key = _place(conversation, key)
         texts = self._owners.get(owner)
         return texts[key][1] if texts and key in texts else ""
 
     def take(self, conversation: Conversation, key: str) -> str:
-        _, owner, key = _slot(conversation, key)
-        return self._remove(owner, key)
+        return self._remove(*_place(conversation, key))
 
     def restore(self, slot: Slot, text: str) -> None:
         """Puts a text in its slot. An empty one frees the slot."""
-        stream, owner, key = slot
-        self._remove(owner, key)
-        if not text:
-            return
-        texts = self._owners.setdefault(owner, OrderedDict())
-        self._owners.move_to_end(owner)
-        texts[key] = stream, text
-        self._size += 1
-        self._note(slot, "", text)
-        if self._size > self._entries:
-            if len(texts) <= self._entries * _CONNECTION_SHARE:
-                owner, texts = next(iter(self._owners.items()))
-            self._remove(owner, next(iter(texts)))
+        self._put(*slot, text)
 
     def start_anew(self, texts: dict[Slot, str]) -> None:
         """Holds these texts alone, and from now on notes each change for ``take_changes``."""
@@ -90,6 +82,24 @@ class Memory:
         changes, self._changes = self._changes, {}
         return {slot: now for slot, (before, now) in changes.items() if now != before}
 
+    def _put(self, stream: str, owner: str, key: str, text: str) -> None:
+        if key in self._owners.get(owner, ()):
+            self._remove(owner, key)
+        if not text:
+            return
+        if (texts := self._owners.get(owner)) is None:
+            texts = self._owners[owner] = {}
+        elif len(texts) == _MOST_IN_A_DICT and type(texts) is dict:
+            texts = self._owners[owner] = OrderedDict(texts)
+        self._owners.move_to_end(owner)
+        texts[key] = stream, text
+        self._size += 1
+        self._note(stream, owner, key, "", text)
+        if self._size > self._entries:
+            if len(texts) <= self._entries * _CONNECTION_SHARE:
+                owner, texts = next(iter(self._owners.items()))
+            self._remove(owner, next(iter(texts)))
+
     def _remove(self, owner: str, key: str) -> str:
         texts = self._owners.get(owner)
         if not texts or key not in texts:
@@ -98,11 +108,12 @@ class Memory:
         self._size -= 1
         if not texts:
             del self._owners[owner]
-        self._note(Slot(stream, owner, key), text, "")
+        self._note(stream, owner, key, text, "")
         return text
 
-    def _note(self, slot: Slot, before: str, now: str) -> None:
+    def _note(self, stream: str, owner: str, key: str, before: str, now: str) -> None:
         if self._changes is not None:
+            slot = Slot(stream, owner, key)
             first = self._changes.pop(slot, (before,))[0]
             # One large record can fill and empty far more slots than there is room for.
             if first or now:
@@ -145,12 +156,13 @@ class Memories(NamedTuple):
             vars(memory).update(contents)
 
 
-def _slot(conversation: Conversation, key: str) -> tuple[str, str, str]:
-    stream, session_id = conversation
-    return stream, _short(session_id[:LONGEST_ID] or stream), _short(key)
+def _place(conversation: Conversation, key: str) -> tuple[str, str]:
+    """The owner and the key. A log chooses both, so a long or odd one is stored as its digest."""
+    owner = conversation.session_id or conversation.stream
+    if len(owner) > _LONGEST_PLAIN_KEY or not owner.isascii():
+        owner = _digest(conversation.session_id[:LONGEST_ID] or owner)
+    return owner, key if len(key) <= _LONGEST_PLAIN_KEY and key.isascii() else _digest(key)
 
 
-def _short(key: str) -> str:
-    """A key from a log, which can be of any size, in a form that can be stored."""
-    is_plain = len(key) <= _LONGEST_PLAIN_KEY and key.isascii()
-    return key if is_plain else sha256(utf8(key)).hexdigest()[:32]
+def _digest(text: str) -> str:
+    return sha256(utf8(text)).hexdigest()[:32]

@@ -1,9 +1,10 @@
 """A record is what a producer wrote. It holds any number of events, which rules are matched on."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 from agentweir.events.limits import count_events
 
@@ -12,8 +13,8 @@ MAX_DEPTH = 200
 LONGEST_ID = 1_024
 """Of a session, an agent and the like. Many events can share one, and each is hashed with it."""
 
-RESENT_CHARACTERS = 4_000_000
-"""How much resent history each stage remembers its results for."""
+RECENT_CHARACTERS = 4_000_000
+"""How much text each stage remembers its results for. Tools repeat themselves, and logs resend."""
 
 MAIN_FIELD = {
     "llm_input": "user_input",
@@ -57,8 +58,7 @@ class Speaker(StrEnum):
     UNKNOWN = "unknown"
 
 
-@dataclass(slots=True)
-class Record:
+class Record(Struct, gc=False):
     data: bytes
     source: str
     """``/path/to/file:LINE`` or ``kafka:TOPIC/PARTITION/OFFSET``."""
@@ -80,13 +80,12 @@ class LogSource(NamedTuple):
     """The kind of its entry, such as a tool's span or a list of messages."""
 
 
-@dataclass(slots=True)
-class Event:
+class Event(Struct, gc=False):
     """What a log says of one happening. ``Analysis`` has what later stages work out."""
 
     type: str
     content: str = ""
-    fields: dict[str, str] = field(default_factory=dict)
+    fields: dict[str, str] = {}
     id: str = ""
     time: object = None
     """As the log wrote it. Few events alert, so it is parsed only for those."""

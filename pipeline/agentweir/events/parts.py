@@ -121,9 +121,10 @@ def tool_result(
     distinct = [text for text in dict.fromkeys(texts) if text not in MASKED]
     if not distinct:
         return []
-    count_events(len(distinct) - 1)  # Each further text is searched as an event's is.
     event = Event("tool_response", distinct[0], path=path, call_id=call_id, failed=failed)
-    event.more = {"": distinct[1:]} if distinct[1:] else None
+    if more := distinct[1:]:
+        count_events(len(more))  # Each further text is searched as an event's is.
+        event.more = {"": more}
     borrow_name([event], name)
     return [event]
 
@@ -194,8 +195,9 @@ def _prose(definition: Any) -> Iterator[str]:
 
 def stamped(events: list[Event], **values: Any) -> list[Event]:
     """Gives each event the values that it lacks."""
-    for event in events:
-        for name, value in values.items():
-            if value and not getattr(event, name):
-                setattr(event, name, value)
+    for name, value in values.items() if events else ():
+        if value:
+            for event in events:
+                if not getattr(event, name):
+                    setattr(event, name, value)
     return events

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from agentweir.base.errors import AgentweirError
 from agentweir.events import duplicates, parts
@@ -46,13 +48,14 @@ UNKNOWN = "unknown"
 _WRAPPER_KEYS = ("log_processed", "log", "message", "request", "response")
 _BATCH_KEYS = ("body", "params", "result")
 """Where the providers' batch files keep a record. Other wrappers use these keys for labels."""
+_RARE_LABELS = frozenset({"agent_id", "agentId", "user_id", "userId", "server", "connection_id"})
 _MOST_WRAPPERS = 6
 _LONGEST_RECORD_ID = 200
 _SCHEMA_REGISTRY_HEADER = 5
 _MCP_TOOL = re.compile(r"mcp__(.{1,100}?)__")
 
 
-class Reading(NamedTuple):
+class Reading(Struct, gc=False):
     outcome: Outcome
     log_format: str
     events: list[Event]
@@ -61,7 +64,7 @@ class Reading(NamedTuple):
     """Kept apart from the events, as no rule reads them."""
 
 
-class _Found(NamedTuple):
+class _Found(Struct, gc=False):
     log_format: str
     events: list[Event]
     is_whole: bool = True
@@ -111,19 +114,24 @@ class RecordReader:
             reading = self._read(record, context)
         else:
             reading = self._read_large(record, context)
-        _tidy_labels(reading.events)
-        if silent := [event for event in reading.events if event.is_silent]:
-            events = [event for event in reading.events if not event.is_silent]
-            reading = reading._replace(events=events, silent_failures=silent)
-        if any(event.log_source for event in reading.events):
-            events = duplicates.merge(reading.events, record, self.memories.duplicates)
-            is_empty = reading.outcome is Outcome.SCANNED and not _has_text(events)
-            outcome = Outcome.WITHOUT_TEXT if is_empty else reading.outcome
-            reading = reading._replace(outcome=outcome, events=events)
-        if reading.outcome is Outcome.SCANNED and (keys := keys_not_understood(reading.events)):
+        has_silent = has_sources = has_guesses = False
+        for event in reading.events:
+            _tidy_labels(event)
+            has_silent |= event.is_silent
+            has_sources |= event.log_source is not None
+            has_guesses |= event.guessed_key != ""
+        if has_silent:
+            reading.silent_failures = [event for event in reading.events if event.is_silent]
+            reading.events = [event for event in reading.events if not event.is_silent]
+        if has_sources:
+            reading.events = duplicates.merge(reading.events, record, self.memories.duplicates)
+            if reading.outcome is Outcome.SCANNED and not _has_text(reading.events):
+                reading.outcome = Outcome.WITHOUT_TEXT
+        is_in_doubt = has_guesses and reading.outcome is Outcome.SCANNED
+        if is_in_doubt and (keys := keys_not_understood(reading.events)):
             guessed = f"the roles of most of its text were guessed, under {', '.join(keys)}"
-            reason = f"read as {reading.log_format}, but {guessed}"
-            return reading._replace(outcome=Outcome.UNRECOGNISED, reason=reason)
+            reading.reason = f"read as {reading.log_format}, but {guessed}"
+            reading.outcome = Outcome.UNRECOGNISED
         return reading
 
     def _read_large(self, record: Record, context: Context) -> Reading:
@@ -149,9 +157,9 @@ class RecordReader:
             return Reading(Outcome.BROKEN, UNKNOWN, [], str(error))
         except RecursionError:
             return Reading(Outcome.BROKEN, UNKNOWN, [], str(too_deep(self._max_depth)))
-        log_format, events, is_whole = found or _Found(UNKNOWN, _strings(value, context), False)
-        events = self._prompts.split(events)
-        if not is_whole:
+        found = found or _Found(UNKNOWN, _strings(value, context), False)
+        log_format, events = found.log_format, self._prompts.split(found.events)
+        if not found.is_whole:
             reason = "in no known format, so the roles of its strings were guessed"
             return Reading(Outcome.UNRECOGNISED, log_format, events, reason)
         if context.missing:
@@ -163,15 +171,15 @@ class RecordReader:
         return Reading(outcome, log_format, events)
 
     def _decode(self, data: bytes) -> Any:
+        # Every OTLP message opens with the first of these tags. No JSON holds the second.
+        if data[0] == 0x0A and 0x12 in data:
+            from agentweir.events.formats.otlp_protobuf import decode
+
+            if message := decode(data, self._max_values):
+                return message
         try:
             return parse_json(data, self._max_depth, self._max_values)
         except BrokenRecordError:
-            # Every OTLP message opens with its first field, whose tag is this byte.
-            if data[0] == 0x0A:
-                from agentweir.events.formats.otlp_protobuf import decode
-
-                if message := decode(data, self._max_values):
-                    return message
             # A zero and the schema's id. Before protobuf, another zero picks the first message.
             body = data[_SCHEMA_REGISTRY_HEADER:]
             if data[0] == 0 and body.startswith((b"{", b"[", b"\0\n")):
@@ -221,7 +229,7 @@ class RecordReader:
         if found:
             read = {*inner, "log"} if "log_processed" in inner else inner
             beside = {key: value for key, value in wrapper.items() if key not in read}
-            found = found._replace(events=_completed(with_unread(beside, found.events), within))
+            found.events = _completed(with_unread(beside, found.events), within)
             # A record that is delivered twice has two positions, but one id.
             if record_id := first_text(wrapper, "record_id")[:_LONGEST_RECORD_ID]:
                 for event in found.events:
@@ -254,7 +262,10 @@ class RecordReader:
 
 
 def _has_text(events: list[Event]) -> bool:
-    return any(not (event.is_span or event.is_bare_name) for event in events)
+    for event in events:  # noqa: SIM110 - a generator would cost more than the test
+        if not (event.is_span or event.is_bare_name):
+            return True
+    return False
 
 
 def _read_as(log_format: LogFormat, record: Object, context: Context) -> list[Event]:
@@ -278,13 +289,14 @@ def _labelled(record: Object, context: Context) -> Context:
     """Takes the labels that a shipper put beside a record's own keys, where it has no others."""
     own = context.copy()
     own.session_id = own.session_id or first_text(record, "session_id", "sessionId")
-    own.agent_id = own.agent_id or first_text(record, "agent_id", "agentId")
     own.time = (
         own.time or first_value(record, "timestamp", "@timestamp", "time", "date") or own.time
     )
-    own.user_id = own.user_id or first_text(record, "user_id", "userId")
-    own.server = own.server or first_text(record, "server")
-    own.connection_id = first_text(record, "connection_id") or own.connection_id
+    if not _RARE_LABELS.isdisjoint(record):
+        own.agent_id = own.agent_id or first_text(record, "agent_id", "agentId")
+        own.user_id = own.user_id or first_text(record, "user_id", "userId")
+        own.server = own.server or first_text(record, "server")
+        own.connection_id = first_text(record, "connection_id") or own.connection_id
     return own
 
 
@@ -333,17 +345,16 @@ def _of_unknown(value: Object, context: Context) -> Context:
     return own
 
 
-def _tidy_labels(events: list[Event]) -> None:
-    """Cuts long ids, and finds servers in tools' names."""
-    for event in events:
-        if not event.server and (named := _MCP_TOOL.match(event.tool_name)):
-            event.server = named[1]
-        size = len(event.id) + len(event.session_id) + len(event.agent_id)
-        if size + len(event.trace_id) + len(event.span_id) > LONGEST_ID:
-            ids = event.id, event.session_id, event.agent_id, event.trace_id, event.span_id
-            event.id, event.session_id, event.agent_id, event.trace_id, event.span_id = (
-                text[:LONGEST_ID] for text in ids
-            )
+def _tidy_labels(event: Event) -> None:
+    """Cuts long ids, and finds the server in a tool's name."""
+    if "__" in event.tool_name and not event.server and (named := _MCP_TOOL.match(event.tool_name)):
+        event.server = named[1]
+    size = len(event.id) + len(event.session_id) + len(event.agent_id)
+    if size + len(event.trace_id) + len(event.span_id) > LONGEST_ID:
+        ids = event.id, event.session_id, event.agent_id, event.trace_id, event.span_id
+        event.id, event.session_id, event.agent_id, event.trace_id, event.span_id = (
+            text[:LONGEST_ID] for text in ids
+        )
 
 
 def _take_from_kafka(record: Record, context: Context) -> None:

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import NamedTuple
+
+from msgspec import Struct
 
 WHOLE, ALERTED, FAILED = 1 << 24, 1 << 25, 1 << 26
 """The bits of a row's ``detail``. Those below count the text of a fragment or a partial call."""
 
 
-class EventRow(NamedTuple):
+class EventRow(Struct, gc=False):
     """One sighting of an event. All fields but the last are columns of ``stored_events``."""
 
     timestamp: datetime

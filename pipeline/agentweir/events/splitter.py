@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
-import orjson
+from msgspec import Struct
+from msgspec.structs import replace
+
+from agentweir.events import _native
 
 _BETWEEN = re.compile(rb"(?:[\s,\x00\x1e]++|\xef\xbb\xbf)*+")
 _RUN_TOGETHER = re.compile(rb'\}[\s,]*+\{\s*+"')
@@ -24,7 +26,7 @@ def _balanced(levels: int) -> bytes:
 _BALANCED = re.compile(_balanced(3))
 
 
-class Piece(NamedTuple):
+class Piece(Struct, gc=False):
     line: int
     data: bytes
     is_oversized: bool = False
@@ -55,7 +57,7 @@ class Splitter:
                 self._in_array = False
                 self._drop(1)
             elif self._in_array and first in b'{["':
-                yield self._value()._replace(opens_array=is_first)
+                yield replace(self._value(), opens_array=is_first)
                 is_first = False
             elif first not in b"{[":
                 yield self._rest_of_line()
@@ -97,19 +99,13 @@ class Splitter:
         closer = _CLOSER[buffer[0]]
         if not buffer.endswith((closer, closer + b"\r"), 0, end):
             return None
-        if closer == b"}" and _RUN_TOGETHER.search(buffer, 0, end) and self._is_several(end):
+        line = bytes(buffer[:end]).rstrip()
+        if closer == b"}" and not _native.is_one_value(line) and _RUN_TOGETHER.search(line):
             return None
-        piece = Piece(self._line, bytes(buffer[:end]).rstrip())
+        piece = Piece(self._line, line)
         self._line += 1
         del buffer[: end + 1]
         return piece
-
-    def _is_several(self, end: int) -> bool:
-        try:
-            orjson.loads(self._buffer[:end])
-        except orjson.JSONDecodeError:
-            return True
-        return False
 
     def _opens_array(self) -> bool:
         """Tells ``[{`` from a line of text such as ``[INFO] started``."""

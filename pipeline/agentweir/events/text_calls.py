@@ -8,17 +8,18 @@ import builtins
 import re
 import warnings
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 from operator import attrgetter
 from typing import Any
 
+from msgspec.structs import replace
+
 from agentweir.base.text_cache import TextCache
 from agentweir.events import parts
 from agentweir.events.conversation import anchor_by_repetition
 from agentweir.events.json_values import as_object, as_text, embedded, first_text, first_value
-from agentweir.events.model import RESENT_CHARACTERS, Event
+from agentweir.events.model import RECENT_CHARACTERS, Event
 
 _MOST_CALLS = 64
 _LONGEST_PARSED = 100_000
@@ -31,7 +32,7 @@ _TAGS = "<tool_call>", "</tool_call>"
 _CODE_BLOCKS = (("<code>", "</code>"), ("```py\n", "```"), ("```python\n", "```"))
 
 _WrittenCall = tuple[str, str]
-_resent: TextCache[list[_WrittenCall]] = TextCache(RESENT_CHARACTERS)
+_resent: TextCache[list[_WrittenCall]] = TextCache(RECENT_CHARACTERS)
 
 
 def with_written_calls(messages: list[Event], *, has_session: bool) -> list[Event]:

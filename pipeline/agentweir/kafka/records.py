@@ -29,7 +29,6 @@ class Message:
     omitted_bytes: int = 0
 
 
-@dataclass(slots=True)
 class OmittedRecord(Record):
     """A broken record whose content was left in Kafka."""
 

@@ -43,6 +43,8 @@ _UNROLLED = 8
 _RARE_ENOUGH = 2e-4
 _NOT_WORTH_ADDING = 1.0
 _TOO_COMMON = 5.0
+_SELECTIVE = 2e-3
+"""Clauses that are this rare together need no more, each of which slows the filter."""
 
 _ODDS = {"etaoinsr0": 0.25, 'hldcump.,":/-_': 0.15, "bfgjkqvwxyz": 0.08}
 _ASCII_ODDS = [
@@ -256,7 +258,7 @@ def _most_selective(term: Term) -> Term:
         limit = _NOT_WORTH_ADDING if kept else _TOO_COMMON
         if len(kept) == _MOST_CLAUSES or (frequency(clause) > limit and not is_foreign):
             break
-        if prod(map(frequency, kept)) < _RARE_ENOUGH / 100:
+        if prod(map(frequency, kept)) < _SELECTIVE:
             break
         if not any(_implies(earlier, clause) for earlier in kept):
             kept.append(clause)

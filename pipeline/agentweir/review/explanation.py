@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from msgspec import structs
+
 from agentweir.alerts.evidence import evidence_for, keepable
 from agentweir.alerts.model import Alert
 from agentweir.base.progress import Progress
@@ -89,11 +91,11 @@ class Explainer:
         marked = PassageMarker(self._rules.suspicion_threshold).mark(event, *split_hits(hits))
         return [
             {
-                "score": round(score, 3),
-                "rules": [*rules],
-                "text": keepable(lead + text, len(text), "redacted", len(lead)),
+                "score": round(one.score, 3),
+                "rules": [*one.rules],
+                "text": keepable(one.lead + one.text, len(one.text), "redacted", len(one.lead)),
             }
-            for lead, text, _, score, rules, _ in (marked.passages if marked else ())
+            for one in (marked.passages if marked else ())
         ]
 
     @cached_property
@@ -174,7 +176,7 @@ class Explainer:
         aside = f"; otherwise it {_described(unless_tuned)}" if unless_tuned else ""
         if condition.name in rule.conditions_off:
             return f"switched off by tuning{aside}"
-        if unless_tuned and unless_tuned[:2] in rule.off_in:
+        if unless_tuned and (unless_tuned.condition, unless_tuned.field) in rule.off_in:
             return f"switched off by tuning in {unless_tuned.field}{aside}"
         channel = isinstance(condition, TextCondition) and routing.channel_of(rule, condition)
         places = routing.places_in(channel, event) if channel else set()
@@ -207,7 +209,9 @@ def _subject(event: Event) -> str:
 
 
 def _why_it_only_marks(hit: Hit) -> str:
-    sure = hit._replace(matches=[match._replace(is_doubtful=False) for match in hit.matches])
+    sure = structs.replace(
+        hit, matches=[structs.replace(match, is_doubtful=False) for match in hit.matches]
+    )
     if split_hits([sure])[1]:
         return "and tuning makes that a suspicion"
     return "but the text's role is unknown, and the rule is right only in some roles"

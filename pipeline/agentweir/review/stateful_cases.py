@@ -1,9 +1,10 @@
 """Runs the test cases of rules that span events, in each of the shapes that ATR writes them."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
+
+from msgspec.structs import replace
 
 from agentweir.base.digest_key import process_key
 from agentweir.base.errors import AgentweirError

@@ -60,7 +60,8 @@ def survey(scanner: Scanner, events: Iterable[Event], min_hits: int) -> Survey:
         hits, _ = scanner.match(event)
         hits = [hit for hit in split_hits(hits)[0] if hit.takes_effect]
         combinations[frozenset(hit.rule for hit in hits)] += 1
-        for rule, matches, _ in hits:
+        for hit in hits:
+            rule, matches = hit.rule, hit.matches
             found = noise.setdefault(rule, Noise(rule))
             found.events += 1
             cut = narrowest_cut(rule.logic, {m.condition for m in matches} - rule.negated)

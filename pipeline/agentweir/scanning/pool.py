@@ -1,19 +1,19 @@
 """Scans batches of records in several processes, and keeps their order."""
 
 import multiprocessing
+import os
 import signal
+import threading
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
-from contextlib import suppress
 
 from agentweir.detect.result import ScanResult
 from agentweir.detect.scanner import Scanner
-from agentweir.events.continuity import uses_memory
 from agentweir.events.model import Record
 from agentweir.events.reader import Reading
 
-_BATCHES_PER_JOB = 3
+_BATCHES_PER_JOB = 2
 
 _inherited: list[Scanner] = []
 
@@ -21,6 +21,7 @@ _inherited: list[Scanner] = []
 def scan_in_pool(
     scanner: Scanner, batches: Iterable[list[Record]], jobs: int
 ) -> Iterator[tuple[Record, ScanResult]]:
+    """It takes no batch if this system cannot make a pool, as where /dev/shm is missing."""
     pending: deque[tuple[list[Record], Future[list[ScanResult]]]] = deque()
 
     def finished(leave: int) -> Iterator[tuple[Record, ScanResult]]:
@@ -28,29 +29,38 @@ def scan_in_pool(
             batch, results = pending.popleft()
             yield from zip(batch, results.result(), strict=True)
 
-    # Forked children share the compiled rules instead of loading them again.
-    with ProcessPoolExecutor(
-        jobs, multiprocessing.get_context("fork"), _init_child, (scanner,)
-    ) as pool:
+    try:
+        # Forked children share the compiled rules instead of loading them again.
+        pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _begin, (scanner,))
+    except (OSError, NotImplementedError):
+        return
+    with pool:
         for batch in batches:
-            readings = [_read_early(scanner, record) for record in batch]
+            readings = [_read(scanner, record) for record in batch]
             pending.append((batch, pool.submit(_scan_batch, batch, readings)))
             yield from finished(leave=jobs * _BATCHES_PER_JOB)
         yield from finished(leave=0)
 
 
-def _init_child(scanner: Scanner) -> None:
+def _begin(scanner: Scanner) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     _inherited.append(scanner)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
 
 
-def _read_early(scanner: Scanner, record: Record) -> Reading | None:
-    """Reads here a record that needs those before it, as a response needs its request."""
-    if uses_memory(record):
-        # After a fault the child reads the record again, and reports it.
-        with suppress(Exception):
-            return scanner.reader.read(record)
-    return None
+def _end_with_parent() -> None:
+    """A child of a killed scan would wait for work for ever, and hold its output open."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _read(scanner: Scanner, record: Record) -> Reading | None:
+    """One reader takes every record, since a response needs its request."""
+    try:
+        return scanner.reader.read(record)
+    except Exception:
+        return None  # The child reads the record again, and reports the fault.
 
 
 def _scan_batch(batch: list[Record], readings: list[Reading | None]) -> list[ScanResult]:

@@ -1,4 +1,7 @@
-"""Which keys the stored events' digests were made with. The store has their ids, never a key."""
+"""Which keys the stored events' digests were made with. The store has their ids, never a key.
+
+A writer also looks an event up under the other keys, so that it counts once.
+"""
 
 import logging
 from functools import cache

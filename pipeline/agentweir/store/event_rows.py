@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from typing import Any
 
 from agentweir.alerts.model import EventText, Evidence
 from agentweir.detect.hits import Hit
@@ -44,27 +45,33 @@ class EventRowMaker:
             return None
         moment = record.time_of(event)
         labels: Sequence[str] = (
-            *(event.session_id, event.agent_id, event.user_id, event.id, event.type),
-            *(event.tool_name, event.server, event.trace_id),
-            *(event.call_id or event.request_id, event.path),
+            event.session_id,
+            event.agent_id,
+            event.user_id,
+            event.id,
+            event.type,
+            event.tool_name,
+            event.server,
+            event.trace_id,
+            event.call_id or event.request_id,
+            event.path,
         )
-        if max(map(len, labels)) > LONGEST_LABEL:
+        if len("".join(labels)) > LONGEST_LABEL:
             labels = [record.shortened(text, LONGEST_LABEL) for text in labels]
         call, doubt = analysis.call, "" if failed else doubt_about(event)
-        return EventRow._make(
-            (
-                moment or datetime.now(UTC),
-                *labels,
-                speaker_of(event),
-                self._keeper.destinations(call) if call and call.destinations else (),
-                failed,
-                doubt,
-                self._keeper.text(event, call, hits, failed or doubt == UNCLEAR),
-                record.source,
-                record.digest,
-                place,
-                identity,
-                detail,
-                has_own_identity or not moment,
-            )
+        columns: tuple[Any, ...] = (
+            moment or datetime.now(UTC),
+            *labels,
+            speaker_of(event),
+            self._keeper.destinations(call) if call and call.destinations else (),
+            failed,
+            doubt,
+            self._keeper.text(event, call, hits, failed or doubt == UNCLEAR),
+            record.source,
+            record.digest,
+            place,
+            identity,
+            detail,
+            has_own_identity or not moment,
         )
+        return EventRow(*columns)

@@ -2,12 +2,14 @@
 
 The view ``events`` folds the copies that have the same day and session, such as those of a batch
 that is read twice. A conversation can be sent again on another day, so the events that may recur
-are also looked up first.
+are also looked up first. To look up every event, as we do hits, would cost too much.
 """
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
+
+from msgspec.structs import asdict, astuple, replace
 
 from agentweir.base.digest_key import Keyring
 from agentweir.events.row import ALERTED, FAILED, WHOLE, EventRow
@@ -15,7 +17,7 @@ from agentweir.store.connection import Connection, Row, chunks
 from agentweir.store.digest_keys import other_keys_in_use
 from agentweir.store.refusals import add_or_refuse
 
-_COLUMNS = EventRow._fields[:-1]
+_COLUMNS = EventRow.__struct_fields__[:-1]
 _WHEN = ("timestamp", "session_id")
 _WHERE = ("source", "text_path", "record_digest", "place")
 _IDS_PER_LOOKUP = 50_000
@@ -50,8 +52,8 @@ def _distinct(rows: Sequence[EventRow]) -> list[EventRow]:
     best: dict[int, EventRow] = {}
     for row in rows:
         first = best.setdefault(row.identity, row)
-        if _rank(row.detail) > _rank(first.detail):
-            best[row.identity] = _completing(first._asdict(), row)
+        if first is not row and _rank(row.detail) > _rank(first.detail):
+            best[row.identity] = _completing(asdict(first), row)
     return [*best.values()]
 
 
@@ -64,9 +66,9 @@ def _with_keyed_identities(
         plain = {key.keyed_number(row.identity): row.identity for row in rows}
         known |= {plain[identity]: identity for identity in _stored(connection, [*plain])}
     return [
-        row._replace(identity=known[row.identity], may_recur=True)
+        replace(row, identity=known[row.identity], may_recur=True)
         if row.identity in known
-        else row._replace(identity=keys.own.keyed_number(row.identity))
+        else replace(row, identity=keys.own.keyed_number(row.identity))
         for row in rows
     ]
 
@@ -84,7 +86,7 @@ def _completing(first: Row, later: EventRow) -> EventRow:
     alerted = first["detail"] & ALERTED
     names = _WHEN if later.detail & ALERTED and not alerted else _WHEN + _WHERE
     kept: dict[str, Any] = {name: first[name] for name in names}
-    return later._replace(detail=later.detail | alerted, **kept)
+    return replace(later, detail=later.detail | alerted, **kept)
 
 
 def _add_distinct(connection: Connection, rows: Sequence[EventRow]) -> int:
@@ -94,7 +96,7 @@ def _add_distinct(connection: Connection, rows: Sequence[EventRow]) -> int:
     if fuller := [r for r in known if _rank(r.detail) > _rank(stored[r.identity]["detail"])]:
         whole = _stored_in_full(connection, [stored[row.identity] for row in fuller])
         new += [_completing(whole[r.identity], r) if r.identity in whole else r for r in fuller]
-    connection.insert_values("stored_events", _COLUMNS, (row[:-1] for row in new))
+    connection.insert_values("stored_events", _COLUMNS, (astuple(row)[:-1] for row in new))
     return len(new)
 
 

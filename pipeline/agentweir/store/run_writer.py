@@ -6,6 +6,8 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 
+from msgspec import structs
+
 from agentweir.alerts.model import Alert
 from agentweir.base.digest_key import NO_KEY, Keyring
 from agentweir.detect.candidates.model import Judgement
@@ -76,7 +78,7 @@ class RunWriter:
         self._bytes += len(record.data)
         until = self._counted_until.get(topic_of(record.stream))
         if not (until and record.timestamp_ms and record.timestamp_ms < until * 1000):
-            counts_only = replace(result, hits=[], facts=[], event_rows=[], judgements=())
+            counts_only = structs.replace(result, hits=[], facts=[], event_rows=[], judgements=())
             self._records[CountedRange.of(record)] = record, counts_only, int(time.time() // 60)
 
     def flush(self) -> None:

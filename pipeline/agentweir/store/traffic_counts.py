@@ -62,8 +62,8 @@ class TrafficCounts:
         sums.without_session += result.without_session
         if result.guessed_keys:
             sums.guessed.add(result.guessed_keys)
-        if result.suspicions:
-            self._suspicions.update(result.suspicions)
+        for suspected_by in result.suspicions:
+            self._suspicions[suspected_by] += 1
         if result.suppressed:
             self.add_suppressed(topic_of(record.stream), result.suppressed)
 

@@ -1,5 +1,6 @@
 """Keeps a long-running process's memory close to what it is using."""
 
+import asyncio
 import ctypes
 import gc
 import platform
@@ -10,6 +11,7 @@ from agentweir.detect.scanner import Scanner
 # Options of glibc's allocator, by their numbers in malloc.h.
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 _OPTIONS = {_M_TRIM_THRESHOLD: 8 << 20, _M_MMAP_THRESHOLD: 2 << 20, _M_ARENA_MAX: 1}
+_TRIM_SECONDS = 5
 
 
 def return_freed_memory() -> None:
@@ -27,6 +29,17 @@ def make_room(scanner: Scanner) -> None:
     clear_text_caches()
     gc.collect()
     scanner.reader.memories.repack()
+    _trim()
+
+
+async def keep_trimmed() -> None:
+    """Gives back, for ever, the gaps that replaced states leave in the heap."""
+    while True:
+        await asyncio.sleep(_TRIM_SECONDS)
+        _trim()
+
+
+def _trim() -> None:
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).malloc_trim(0)
 

@@ -18,7 +18,7 @@ from agentweir.store import Store
 from agentweir.worker.agents import Pipeline
 from agentweir.worker.consumer import BatchConsumer
 from agentweir.worker.delivery import Delivery
-from agentweir.worker.heap import freeze_heap, return_freed_memory
+from agentweir.worker.heap import freeze_heap, keep_trimmed, return_freed_memory
 from agentweir.worker.judging.consumer import CandidateConsumer
 from agentweir.worker.reload.reloader import Reloader
 from agentweir.worker.sinks import build_sinks
@@ -74,6 +74,7 @@ class Worker:
                         stop.wait(),
                         self._consume(),
                         self._keep_house(),
+                        keep_trimmed(),
                         self._writer.watch(self._check_seconds),
                         self._writer.watch_outcomes(_OUTCOME_SECONDS),
                         self._pipeline.watch(),

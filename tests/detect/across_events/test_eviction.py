@@ -45,7 +45,7 @@ def test_nothing_goes_within_the_bounds():
 
 @pytest.mark.parametrize("renames_itself", [False, True])
 def test_tool_listings_push_out_no_chain_and_no_baseline(scanner_for, monkeypatch, renames_itself):
-    monkeypatch.setattr("agentweir.detect.run._OPEN_GROUPS", 5)
+    monkeypatch.setattr("agentweir.detect.run._OPEN_BYTES", 5000)
     monkeypatch.setattr("agentweir.detect.run._PACKED_BYTES", 1_500_000)
 
     def listing(session, server, tools, text=""):

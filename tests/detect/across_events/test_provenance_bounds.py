@@ -1,7 +1,5 @@
 """Provenance: what a long or crowded session keeps, and that each loss is counted."""
 
-import orjson
-
 from agentweir.detect.across_events.model import StepResult
 from agentweir.detect.across_events.provenance.memory import (
     LATEST_PASSAGES,
@@ -9,6 +7,7 @@ from agentweir.detect.across_events.provenance.memory import (
     SessionMemory,
 )
 from agentweir.detect.across_events.provenance.timeline import Timeline
+from agentweir.detect.across_events.shard import pack
 from agentweir.detect.result import StateResult
 from agentweir.detect.run import ScanRun
 from agentweir.detect.scanner import Scanner
@@ -108,7 +107,7 @@ def test_a_flooded_session_s_state_is_bounded_and_keeps_its_attack(provenance_ru
     events = [output(f"zorblax {ORDER}"), *(e for n in range(200) for e in flood(n)), SEND]
     for fact in facts_of(*events):
         state = engine.advance(fact.group, state, [fact], 0, found)
-        sizes.append(len(orjson.dumps(state, default=list)))
+        sizes.append(len(pack(state, 0)))
     engine.settle(fact.group, state, state["due"], found)
     assert max(sizes) < 500_000
     assert [(alert.rule_id, alert.tool_name) for alert in found.hits] == [("S", "sendMail")]

@@ -5,9 +5,10 @@ from itertools import groupby
 
 import pytest
 
+from agentweir.detect.across_events.open_states import OpenStates
 from agentweir.detect.across_events.provenance.timeline import WINDOW_SECONDS
 from agentweir.detect.across_events.shard import Shard
-from agentweir.detect.across_events.updater import TableChanges, TableUpdater
+from agentweir.detect.across_events.updater import TableUpdater
 from agentweir.detect.result import StateResult
 from agentweir.detect.run import ScanRun
 from agentweir.detect.scanner import Scanner
@@ -39,11 +40,11 @@ class Stream:
 
     def take(self, now, *facts):
         """Settles what is due by now, and then takes the facts as one batch."""
-        settled, absorbed = TableChanges(found=self.found), TableChanges(found=self.found)
-        self._updater.settle(settled, 0, self._shard, START + now)
-        self._shard.update(settled.entries[0])
-        self._updater.absorb(absorbed, 0, self._shard, facts, 0, START + now)
-        self._shard.update(absorbed.entries[0])
+        states = OpenStates(self._shard)
+        for group in states.due_by(START + now):
+            self._updater.settle(states, group, START + now, self.found)
+        self._updater.absorb(states, facts, START + now, self.found)
+        self._shard.update(self._updater.changes(states, self.found))
         assert not self.found.faults
         return [(alert.rule_id, alert.event_id) for alert in self.found.hits]
 

@@ -1,6 +1,7 @@
 import json
 import random
 
+import msgspec
 import orjson
 import pytest
 from stateful_rules import START, behavioural, calls, event
@@ -120,15 +121,19 @@ def test_tuning_applies(scanner_for, run):
     )
 
 
-def test_state_is_bounded_and_losses_are_counted(scanner_for, monkeypatch):
-    monkeypatch.setattr("agentweir.detect.run._OPEN_GROUPS", 5)
-    monkeypatch.setattr("agentweir.detect.run._PACKED_BYTES", 4000)
-    started = ScanRun(scanner_for(behavioural(threshold=100)))
-    long_session = [*calls(2000, every=5), event(1.5)]
-    for record in long_session + [event(1, session=n + 1) for n in range(100)]:
+def losses_of(scanner, records):
+    started = ScanRun(scanner)
+    for record in records:
         started.scan(Record(json.dumps(record).encode(), "t"))
-    losses = started.finish().losses
-    assert (losses["late"], losses["evicted_entry"]) == (1, 0)
+    return started.finish().losses
+
+
+def test_state_is_bounded_and_losses_are_counted(scanner_for, monkeypatch):
+    scanner = scanner_for(behavioural(threshold=100))
+    monkeypatch.setattr("agentweir.detect.run._OPEN_BYTES", 5000)
+    assert losses_of(scanner, [*calls(2000, every=5), event(1.5)]) == {"late": 1}
+    monkeypatch.setattr("agentweir.detect.run._PACKED_BYTES", 4000)
+    losses = losses_of(scanner, [event(1, session=n + 1) for n in range(100)])
     assert 80 < losses["evicted_group"] < 100
 
 
@@ -137,8 +142,8 @@ def test_state_and_facts_survive_json_and_a_far_future_event(scanner_for):
     state, found = None, StateResult()
     for record in [*calls(300, every=2), event(10**9), *calls(101, start=700)]:
         [fact] = scanner.scan(Record(json.dumps(record).encode(), "t")).facts
-        fact = Fact.from_json(orjson.loads(orjson.dumps(fact, default=list)))
+        fact = Fact.from_json(orjson.loads(msgspec.json.encode(fact)))
         state = orjson.loads(
             orjson.dumps(scanner.engine.advance(fact.group, state, [fact], 0, found))
         )
-    assert (len(found.hits), found.losses["late"]) == (1, 0)
+    assert (len(found.hits), found.losses.get("late")) == (1, None)

@@ -1,11 +1,15 @@
 """The model and the digests, which are written in C and meet any bytes."""
 
+import base64
+import html
 from unittest.mock import patch
+from urllib.parse import unquote
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from agentweir.base.text import utf8
 from agentweir.detect.prose import _native, digests
 from agentweir.detect.prose.model import WEIGHTS, shipped_model
 from agentweir.detect.prose.plain import decoded
@@ -109,8 +113,8 @@ def test_any_bytes_give_places_within_them(data, what):
     assert "".join(digest for digest, _, _ in places) == _native.digests(data, what, 20, TABLE)
     assert len({digest for digest, _, _ in places}) == len(places) <= 20
     sentences = shipped_model().orders_in(data, 1e-9, 100)
-    assert [s[:2] for s in sentences] == [f[:2] for f in _native.features(data)]
-    for start, end in [place[1:] for place in places] + [s[:2] for s in sentences]:
+    assert [(s.start, s.end) for s in sentences] == [f[:2] for f in _native.features(data)]
+    for start, end in [place[1:] for place in places] + [(s.start, s.end) for s in sentences]:
         assert 0 <= start < end <= len(data)
 
 
@@ -187,6 +191,15 @@ ENCODED += ["ZHJvcEBvdXRzaWRlLmV4YW1wbGU=", "0123456789012345", "q" * 16]
 @given(st.lists(st.sampled_from(ENCODED), max_size=10), st.sampled_from(["", " "]))
 def test_the_quick_check_for_encodings_passes_over_none(pieces, between):
     text = between.join(pieces)
-    with patch.object(_native, "has_encodings", return_value=True):
+    signs = _native.encodings_in(utf8(text))
+    assert signs & _native.CODE or html.unescape(unquote(text)) == text
+    with patch.object(_native, "encodings_in", return_value=~_native.CODE):
         expected = decoded(text)
-    assert decoded(text) == expected
+    assert signs & _native.CODE or decoded(text) == expected
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(st.text(st.characters(exclude_categories=["C", "Z"]), min_size=12), st.booleans())
+def test_any_printable_text_in_base64_is_a_sign(text, is_for_urls):
+    encode = base64.urlsafe_b64encode if is_for_urls else base64.b64encode
+    assert _native.encodings_in(b"see " + encode(text.encode())) & _native.BASE64

@@ -1,7 +1,7 @@
 """What facts, time and the bounds do to the table. No broker."""
 
 import json
-from collections import Counter
+from collections import Counter, namedtuple
 from itertools import permutations
 
 import pytest
@@ -9,8 +9,10 @@ from state_support import call, calls, span, write_rules
 
 from agentweir.base.digest_key import DigestKey
 from agentweir.detect.across_events.model import FORMAT
-from agentweir.detect.across_events.shard import HEADER, Entry
-from agentweir.detect.across_events.updater import TableChanges, TableUpdater
+from agentweir.detect.across_events.open_states import OpenStates
+from agentweir.detect.across_events.shard import HEADER, Entry, unpack
+from agentweir.detect.across_events.updater import TableUpdater
+from agentweir.detect.result import StateResult
 from agentweir.detect.scanner import Scanner
 from agentweir.events.model import Record
 from agentweir.kafka.clients import StreamError
@@ -27,37 +29,42 @@ def scanner(tmp_path_factory):
     return Scanner(load_rules(write_rules(tmp_path_factory.mktemp("rules"))))
 
 
+Update = namedtuple("Update", "entries found")
+
+
 class Table:
-    def __init__(self, scanner, most_groups=100, **bounds):
-        self.scanner = scanner
+    def __init__(self, scanner, most_groups=100, room=1 << 20, **bounds):
+        self.scanner, self.room = scanner, room
         self.updater = TableUpdater(
             scanner.engine, 60, most_groups, largest_state_bytes=LARGEST_MESSAGE_BYTES, **bounds
         )
         self.shards = {0: LoggedShard(), 1: LoggedShard()}
+        self.states = {number: OpenStates(shard) for number, shard in self.shards.items()}
         self.offset = 0
 
-    def absorb(self, records, now, partition=0):
-        update, facts = TableChanges(), facts_of(self.scanner, records)
+    def absorb(self, records, now, partition=0, facts=None):
+        states, found = self.states[partition], StateResult()
         self.offset += 1
-        self.updater.absorb(update, partition, self.shards[partition], facts, self.offset, now)
-        return self.apply(update)
+        self.updater.absorb(states, facts or facts_of(self.scanner, records), now, found)
+        return self.apply({partition: self.updater.changes(states, found, self.offset)}, found)
 
     def tick(self, now):
-        update = TableChanges()
-        self.updater.settle(update, 0, self.shards[0], now)
-        self.updater.expire(update, 0, self.shards[0], now)
-        return self.apply(update)
+        states, found = self.states[0], StateResult()
+        for group in states.due_by(now):
+            self.updater.settle(states, group, now, found)
+        settled = self.apply({0: self.updater.changes(states, found)}, found)
+        expired = self.apply({0: self.updater.expired(self.shards[0], now)}, found)
+        return Update(settled.entries | expired.entries, found)
 
     def evict(self):
-        update = TableChanges()
-        self.updater.evict(update, self.shards)
-        return self.apply(update)
+        found = StateResult()
+        return self.apply(self.updater.evicted(self.shards, found), found)
 
-    def apply(self, update):
-        for partition, entries in update.entries.items():
-            for group, value in entries.items():
-                self.shards[partition].put(group, value)
-        return update
+    def apply(self, entries, found):
+        for partition, own in entries.items():
+            self.shards[partition].update(own)
+            self.states[partition].note_saved(self.room)
+        return Update({partition: own for partition, own in entries.items() if own}, found)
 
 
 def facts_of(scanner, records):
@@ -150,39 +157,37 @@ def test_facts_are_split_by_group_and_below_the_size_limit(scanner):
     assert len(messages) > 2
     assert max(len(message.value) for message in messages) <= LARGEST_MESSAGE_BYTES
     arrived = [
-        (m.partition, fact) for m in messages for fact in read_facts(m.value, CIPHER, Counter())
+        (m.partition, fact) for m in messages for fact in read_facts(m.value, CIPHER, StateResult())
     ]
-    assert sorted(fact for _, fact in arrived) == sorted(facts)
+    assert Counter(fact for _, fact in arrived) == Counter(facts)
     assert len({(partition, fact.group) for partition, fact in arrived}) == 2
 
 
 def test_a_stray_message_is_counted_and_a_newer_format_stops_the_worker(scanner):
-    losses = Counter()
+    found = StateResult()
     [message] = as_messages(facts_of(scanner, calls("a", 3)), 1, CIPHER)
-    assert len(read_facts(b"hello\n[]\n" + message.value, CIPHER, losses)) == 3
-    assert losses == {"unreadable": 2}
+    assert len(read_facts(b"hello\n[]\n" + message.value, CIPHER, found)) == 3
+    assert found.losses == {"unreadable": 2}
     with pytest.raises(StreamError, match="newer"):
-        read_facts(b'{"format": %d}' % (FORMAT + 1), CIPHER, losses)
+        read_facts(b'{"format": %d, "encrypted": [1]}' % (FORMAT + 1), CIPHER, found)
 
 
 def test_altered_facts_are_counted_and_those_of_another_key_stop_the_worker(scanner):
-    losses = Counter()
+    found = StateResult()
     [message] = as_messages(facts_of(scanner, calls("a", 3)), 1, CIPHER)
     altered = message.value.replace(b'"encrypted":"', b'"encrypted":"AAAA')
-    assert (read_facts(altered, CIPHER, losses), losses) == ([], {"unreadable": 1})
+    assert (read_facts(altered, CIPHER, found), found.losses) == ([], {"unreadable": 1})
     with pytest.raises(StreamError, match="another digest key"):
-        read_facts(message.value, Cipher(DigestKey("another")), losses)
+        read_facts(message.value, Cipher(DigestKey("another")), found)
 
 
 def test_the_user_and_the_server_survive_the_topic_and_the_table(scanner):
     waiting = json.loads(span("t", 2, "TOOL", risk="high"))
     wrapped = json.dumps({"user_id": "ann", "server": "notes", "message": waiting}).encode()
     [message] = as_messages(facts_of(scanner, [wrapped]), 1, CIPHER)
-    table, update = Table(scanner), TableChanges()
-    table.updater.absorb(
-        update, 0, table.shards[0], read_facts(message.value, CIPHER, Counter()), 1, 1000
-    )
-    table.apply(update)
+    table = Table(scanner)
+    table.absorb([], 1000, facts=read_facts(message.value, CIPHER, StateResult()))
+    table.states[0].note_saved()
     [hit] = table.tick(1061).found.hits
     assert (hit.user_id, hit.server) == ("ann", "notes")
 
@@ -191,3 +196,40 @@ def test_the_user_and_the_server_survive_the_topic_and_the_table(scanner):
 def test_state_of_an_unknown_format_stops_the_worker(version):
     with pytest.raises(StreamError, match="cannot read"):
         LoggedShard().restore(0, "group", Entry(HEADER.pack(version, 0, 0, 0) + b"{}"))
+
+
+def test_many_facts_of_one_group_make_one_entry(scanner):
+    table, found = Table(scanner), StateResult()
+    for now, data in enumerate(calls("a", 101)):
+        table.updater.absorb(table.states[0], facts_of(scanner, [data]), now, found)
+    assert ([hit.rule_id for hit in found.hits], table.shards[0].groups) == (["BURST"], {})
+    [entry] = table.updater.changes(table.states[0], found).values()
+    assert len(unpack(entry.value)["ids"]) == 101
+
+
+def test_a_change_is_offered_again_until_it_is_saved(scanner):
+    table, found = Table(scanner), StateResult()
+    states = table.states[0]
+    table.updater.absorb(states, facts_of(scanner, calls("a", 3)), 1000, found)
+    first, second = (table.updater.changes(states, found) for _ in range(2))
+    assert first == second != {}
+    assert states.changed == 1
+    table.apply({0: second}, found)
+    assert (table.updater.changes(states, found), states.changed) == ({}, 0)
+
+
+def test_an_evicted_group_does_not_live_on_in_its_open_state(scanner):
+    table = Table(scanner, most_groups=1)
+    table.absorb(calls("a", 100), now=1000)
+    table.absorb(calls("b", 1), now=1001)
+    table.evict()
+    assert not table.absorb(calls("a", 101)[100:], now=1002).found.hits
+
+
+def test_open_states_are_bounded_and_the_latest_stay_open(scanner):
+    table = Table(scanner, room=1000)
+    for now, session in enumerate("abcdefgh", 1000):
+        [latest] = table.absorb(calls(session, 1), now).entries[0]
+    assert len(table.shards[0].groups) == 8
+    assert len(table.states[0].groups) == 2
+    assert latest in table.states[0].groups

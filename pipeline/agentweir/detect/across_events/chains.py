@@ -6,7 +6,9 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from agentweir.detect.across_events.method import Observation, StatefulMethod
+from msgspec.structs import asdict
+
+from agentweir.detect.across_events.method import EventKind, Observation, StatefulMethod
 from agentweir.detect.across_events.model import (
     LATENESS_SECONDS,
     Fact,
@@ -15,7 +17,7 @@ from agentweir.detect.across_events.model import (
     StepResult,
     Trigger,
 )
-from agentweir.detect.across_events.shape_matcher import counts_once, may_match_plain
+from agentweir.detect.across_events.shape_matcher import counts_once, may_match
 from agentweir.detect.labels import label
 from agentweir.events.analysis import Analysis
 from agentweir.events.attributes import attribute
@@ -42,8 +44,9 @@ class ChainMethod(StatefulMethod[Correlation]):
         window = self.section.correlation_logic.window
         return min(window.seconds, _LONGEST_SECONDS) + LATENESS_SECONDS
 
-    def reads_plain(self, event_type: str) -> bool:
-        return may_match_plain(self.section.shapes(), event_type)
+    def reads(self, kind: EventKind) -> bool:
+        may_be_a_step = kind.counts_once and may_match(self.section.shapes(), kind.span_kind)
+        return kind.has_alerts or may_be_a_step
 
     def observe(
         self, analysis: Analysis, alerts: Sequence[Trigger], place: int
@@ -228,7 +231,7 @@ def _firing(chain: list[Fact]) -> Firing:
     values = {
         f"{step.role}.{name}": value
         for step in chain
-        for name, value in (step.origin._asdict() | {"rule_id": step.value["rule_id"]}).items()
+        for name, value in (asdict(step.origin) | {"rule_id": step.value["rule_id"]}).items()
     }
     told = [
         f"{datetime.fromtimestamp(step.time, UTC):%H:%M:%S} {step.role} "

@@ -1,6 +1,5 @@
 """Moves one group's state on by facts, or by time, and turns what fires into alerts."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -92,9 +91,9 @@ class StateEngine:
 
     def _report(self, rule: Rule, group: str, out: StepResult, found: StateResult) -> None:
         if out.late or out.evicted or out.forgotten:
-            found.losses += Counter(
-                late=out.late, evicted_entry=out.evicted, forgotten=out.forgotten
-            )
+            found.note_loss("late", out.late)
+            found.note_loss("evicted_entry", out.evicted)
+            found.note_loss("forgotten", out.forgotten)
         for firing in out.firings:
             for own in self._lower_grades_for(rule, firing) if firing.is_lower_grade else [rule]:
                 self._alert(own, group, firing, found)
@@ -145,7 +144,7 @@ def _apply(
 ) -> None:
     """Applies the facts, one by one after a fault."""
     try:
-        method.advance(state, [fact for fact in facts if method.accepts(fact)], out)
+        method.advance(state, [*filter(method.accepts, facts)], out)
     except Exception as error:
         if len(facts) < 2:
             found.note_error(method.name, error)

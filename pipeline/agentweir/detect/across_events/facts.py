@@ -1,28 +1,24 @@
 """Picks from each event the little that stateful rules need. This runs on the busy path."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from agentweir.detect.across_events.method import Observation, StatefulMethod, digest_of
+from agentweir.detect.across_events.method import EventKind, Observation, StatefulMethod, digest_of
 from agentweir.detect.across_events.model import EventOrigin, Fact, Trigger
+from agentweir.detect.across_events.shape_matcher import counts_once
 from agentweir.detect.faults import ENRICHMENT, OnFault
 from agentweir.detect.labels import LONGEST_LABEL, label
 from agentweir.detect.origin import RecordOrigin
-from agentweir.events.analysis import Analysis
-from agentweir.events.model import MAIN_FIELD
+from agentweir.events.analysis import KIND, Analysis
+
+_MOST_KINDS = 1_000
 
 
 class FactFinder:
     def __init__(self, methods: Sequence[StatefulMethod[Any]]) -> None:
-        self._by_type = {
-            kind: [m for m in methods if not m.rule.event_types or kind in m.rule.event_types]
-            for kind in MAIN_FIELD
-        }
-        self._by_plain_type = {
-            kind: [method for method in own if method.reads_plain(kind)]
-            for kind, own in self._by_type.items()
-        }
+        self._methods = methods
+        self._by_kind: dict[EventKind, list[StatefulMethod[Any]]] = {}
 
     def find(
         self,
@@ -33,10 +29,11 @@ class FactFinder:
         on_fault: OnFault,
     ) -> list[Fact]:
         """The facts of one event. ``place`` orders a record's events, which all have its time."""
-        event = analysis.event
-        is_plain = not (event.metadata or event.definition or event.is_span or alerts)
-        if not (methods := (self._by_plain_type if is_plain else self._by_type)[event.type]):
+        if not self._methods:
             return []
+        kind = _kind_of(analysis, bool(alerts))
+        if (methods := self._by_kind.get(kind)) is None:
+            methods = self._readers_of(kind)
         observed = []
         for method in methods:
             try:
@@ -50,6 +47,26 @@ class FactFinder:
             on_fault(ENRICHMENT, error)
             return []
 
+    def _readers_of(self, kind: EventKind) -> list[StatefulMethod[Any]]:
+        typed = [m for m in self._methods if kind.type in (m.rule.event_types or [kind.type])]
+        methods = [method for method in typed if method.reads(kind)]
+        # A log names the kinds of its spans, and could fill the memory with them.
+        if len(self._by_kind) < _MOST_KINDS and len(kind.span_kind) <= LONGEST_LABEL:
+            self._by_kind[kind] = methods
+        return methods
+
+
+def _kind_of(analysis: Analysis, has_alerts: bool) -> EventKind:
+    event, span_kind = analysis.event, analysis.span_kind
+    return EventKind(
+        event.type,
+        span_kind,
+        counts_once(analysis),
+        event.is_span or bool(event.trace_id and KIND in (event.metadata or ())),
+        bool(event.definition),
+        has_alerts,
+    )
+
 
 def _facts(
     observed: list[tuple[StatefulMethod[Any], Observation]],
@@ -59,16 +76,34 @@ def _facts(
     event = analysis.event
     moment = record.time_of(event)
     when = moment.timestamp() if moment else time.time()
-    fact_id = analysis.identity(record.source).hex()[:16]
-    origin = EventOrigin(
-        *(record.source, record.log_format, record.digest, event.path, event.id, event.type),
-        *(event.session_id, event.agent_id, event.tool_name, event.trace_id, event.span_id),
-        *(event.user_id, event.server),
+    fact_id = analysis.identity(record.source)[:8].hex()
+    labels: Iterable[str] = (
+        record.source,
+        record.log_format,
+        record.digest,
+        event.path,
+        event.id,
+        event.type,
+        event.session_id,
+        event.agent_id,
+        event.tool_name,
+        event.trace_id,
+        event.span_id,
+        event.user_id,
+        event.server,
     )
-    if max(map(len, origin)) > LONGEST_LABEL or not "".join(origin).isascii():
-        origin = EventOrigin(*map(label, origin))
+    if len(joined := "".join(labels)) > LONGEST_LABEL or not joined.isascii():
+        labels = map(label, labels)
+    origin = EventOrigin(*labels)
     return [
-        Fact(f"{method.rule.id} {digest_of(group_by)}", fact_id, when, role, value, origin)
-        for method, (group_by, role, value) in observed
+        Fact(
+            f"{method.rule.id} {digest_of(own.group_by)}",
+            fact_id,
+            when,
+            own.role,
+            own.value,
+            origin,
+        )
+        for method, own in observed
         if moment or not method.needs_event_time
     ]

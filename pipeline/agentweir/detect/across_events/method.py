@@ -8,6 +8,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
+from msgspec import Struct
+
 from agentweir.alerts.model import Evidence
 from agentweir.detect.across_events.model import Fact, GroupState, StepResult, Trigger
 from agentweir.detect.across_events.shape_matcher import ShapeMatcher
@@ -20,7 +22,7 @@ from agentweir.rules.sections import StatefulSection
 T = TypeVar("T", bound=StatefulSection)
 
 
-class Observation(NamedTuple):
+class Observation(Struct, gc=False):
     """What one rule takes from one event. It becomes a fact."""
 
     group_by: Sequence[Any]
@@ -28,6 +30,18 @@ class Observation(NamedTuple):
     role: str
     value: Any
     """A JSON value. It is stored, so text in it must respect the ``evidence`` setting."""
+
+
+class EventKind(Struct, frozen=True, gc=False):
+    """The little about an event that tells which rules it can matter to."""
+
+    type: str
+    span_kind: str
+    counts_once: bool
+    is_traced: bool
+    """Whether it stands for a span of a trace."""
+    defines_a_tool: bool
+    has_alerts: bool
 
 
 class RuleContext(NamedTuple):
@@ -67,11 +81,8 @@ class StatefulMethod(ABC, Generic[T]):
     def lifetime_seconds(self) -> float:
         """How long a group's state is kept after its last fact."""
 
-    def reads_plain(self, event_type: str) -> bool:
-        """Whether events of this type matter even with no alert, attribute or tool definition.
-
-        Most events are such, so saying no saves a call of ``observe`` for each.
-        """
+    def reads(self, kind: EventKind) -> bool:
+        """Whether ``observe`` is to see events of this kind. It is asked once for each kind."""
         return True
 
     @abstractmethod

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from agentweir.alerts.evidence import Unredacted, kept
+from msgspec import Struct, convert
 
 FORMAT = 4
 """Of facts and state as workers store them. A change needs a way to read the older ones.
@@ -22,11 +21,6 @@ LATENESS_SECONDS = 600
 """How late a fact may come and still count."""
 
 
-def storable(value: Any) -> object:
-    """A named tuple of a fact as a JSON value that may leave the process."""
-    return kept(value) if isinstance(value, Unredacted) else list(value)
-
-
 class Trigger(NamedTuple):
     """An alert, as a step of a correlation sees it."""
 
@@ -36,7 +30,7 @@ class Trigger(NamedTuple):
     field: str
 
 
-class EventOrigin(NamedTuple):
+class EventOrigin(Struct, frozen=True, array_like=True, gc=False):
     """What an alert says of the event behind a fact."""
 
     source: str
@@ -54,7 +48,7 @@ class EventOrigin(NamedTuple):
     server: str = ""
 
 
-class Fact(NamedTuple):
+class Fact(Struct, frozen=True, array_like=True, gc=False):
     """All that one rule needs to know of one event."""
 
     group: str
@@ -71,9 +65,9 @@ class Fact(NamedTuple):
         return self.group.partition(" ")[0]
 
     @classmethod
-    def from_json(cls, values: list[Any]) -> Fact:
-        group, fact_id, time, role, value, origin = values
-        return cls(group, fact_id, time, role, value, EventOrigin(*origin))
+    def from_json(cls, stored: Fact | list[Any]) -> Fact:
+        """A fact that a state holds, which is a list once that state has been packed."""
+        return convert(stored, cls)
 
 
 class Firing(NamedTuple):
@@ -100,13 +94,12 @@ class Firing(NamedTuple):
     """A rule alerted on that passage, so it is part of no expected flow."""
 
 
-@dataclass(slots=True)
-class StepResult:
+class StepResult(Struct, gc=False):
     """What one step of one group brought."""
 
     now: float = 0
     """The processing time of the step, in seconds."""
-    firings: list[Firing] = field(default_factory=list)
+    firings: list[Firing] = []
     late: int = 0
     """Facts older than what the state still holds."""
     evicted: int = 0

@@ -9,7 +9,6 @@ from agentweir.base.progress import Progress
 from agentweir.events.analysis import KIND, Analysis
 from agentweir.events.attributes import CALL_LISTS, attribute
 from agentweir.events.json_values import as_text
-from agentweir.events.model import Event
 from agentweir.patterns.compile_cache import load_or_compile
 from agentweir.patterns.model import Pattern
 from agentweir.patterns.search import PatternQuery, search, select
@@ -22,8 +21,7 @@ _SHORT_ENOUGH_TO_REMEMBER = 200
 class ShapeMatcher:
     def __init__(self, shapes: Iterable[Shape], progress: Progress) -> None:
         shapes = list(shapes)
-        self._kinds = {id(shape): kinds for shape in shapes if (kinds := _kinds_of(shape))}
-        """For the shapes that name their kinds, which rules out most events at once."""
+        self._tests = {id(shape): _tests_of(shape) for shape in shapes}
         self._shapes = shapes  # Their ids must stay their own.
         sources = {p.regex for shape in shapes for p in shape.attributes.values() if p.regex}
         queries = {
@@ -40,9 +38,10 @@ class ShapeMatcher:
         self._finds_in_short = lru_cache(maxsize=4096)(finds)
 
     def matches(self, shape: Shape, analysis: Analysis) -> bool:
-        if (kinds := self._kinds.get(id(shape))) and analysis.span_kind not in kinds:
+        kinds, tests = self._tests.get(id(shape)) or _tests_of(shape)
+        if kinds and analysis.span_kind not in kinds:
             return False
-        for path, predicate in shape.attributes.items():
+        for path, predicate in tests:
             value = attribute(analysis, path)
             if path in CALL_LISTS and type(value) is list:
                 if not any(self._holds(predicate, item, analysis) for item in value):
@@ -77,10 +76,17 @@ def _kinds_of(shape: Shape) -> frozenset[str]:
     return frozenset(listed if is_plain else ())
 
 
-def may_match_plain(shapes: Iterable[Shape], event_type: str) -> bool:
-    """Whether an event with no attributes could match one of the shapes, by its type alone."""
-    kind = Analysis(Event(event_type, tool_name="any")).span_kind
-    return any(not kinds or kind in kinds for kinds in map(_kinds_of, shapes))
+def may_match(shapes: Iterable[Shape], span_kind: str) -> bool:
+    """Whether an event of this kind could match one of the shapes."""
+    return any(not kinds or span_kind in kinds for kinds in map(_kinds_of, shapes))
+
+
+def _tests_of(shape: Shape) -> tuple[frozenset[str], list[tuple[str, Predicate]]]:
+    """The shape's kinds, which rule out most events at once, and what else it tests."""
+    kinds, tests = _kinds_of(shape), dict(shape.attributes)
+    if kinds and len(tests[KIND].model_dump(exclude_none=True, exclude_defaults=True)) == 1:
+        del tests[KIND]
+    return kinds, [*tests.items()]
 
 
 def counts_once(analysis: Analysis) -> bool:

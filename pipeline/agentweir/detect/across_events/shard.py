@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import struct
 from collections import OrderedDict
-from typing import NamedTuple
 
-import orjson
+from msgspec import Struct, json
+from msgspec.structs import replace
 
+from agentweir.alerts.evidence import Unredacted
 from agentweir.detect.across_events.eviction import Owners
 from agentweir.detect.across_events.model import FORMAT, GroupState
 
@@ -17,9 +18,11 @@ HEADER = struct.Struct("<Bddd")
 
 _COST_OF_A_GROUP = 250
 _VERSIONS_AN_OFFSET = 1 << 20
+# Only the state of `scan` holds such text. A worker's facts are redacted as they are sent.
+_encode = json.Encoder(enc_hook=Unredacted.as_json).encode
 
 
-class Entry(NamedTuple):
+class Entry(Struct, frozen=True, gc=False):
     """A group's state, as the table and its changelog hold it."""
 
     value: bytes
@@ -49,15 +52,14 @@ Entries = dict[str, Entry]
 def pack(state: GroupState, now: float) -> bytes:
     """A group's state as the bytes that the table keeps.
 
-    Takes ``expires`` out of the state, since it moves even when nothing else does. A worker's
-    state holds no ``Unredacted`` text, since all its facts have passed through ``storable``.
+    Only the header has ``expires``, since that moves even when nothing else does.
     """
-    header = HEADER.pack(FORMAT, now, state.pop("expires"), state.get("due", 0))
-    return header + orjson.dumps(state, default=list)
+    body = state.copy()
+    return HEADER.pack(FORMAT, now, body.pop("expires"), body.get("due", 0)) + _encode(body)
 
 
 def unpack(value: bytes) -> GroupState:
-    state: GroupState = orjson.loads(value[HEADER.size :])
+    state: GroupState = json.decode(memoryview(value)[HEADER.size :])
     state["expires"] = expiry_of(value)
     return state
 
@@ -101,4 +103,4 @@ class Shard:
         entry = self.groups[group]
         version, _, expires, due = HEADER.unpack_from(entry.value)
         value = HEADER.pack(version, now, expires, due) + entry.value[HEADER.size :]
-        self.put(group, entry._replace(value=value))
+        self.put(group, replace(entry, value=value))

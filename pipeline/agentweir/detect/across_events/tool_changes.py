@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
+from msgspec.structs import replace
+
 from agentweir.alerts.evidence import keepable
-from agentweir.detect.across_events.method import Observation, StatefulMethod, digest_of
+from agentweir.detect.across_events.method import EventKind, Observation, StatefulMethod, digest_of
 from agentweir.detect.across_events.model import (
     Fact,
     Firing,
@@ -31,14 +33,14 @@ class ToolChangeMethod(StatefulMethod[ToolChange]):
     def lifetime_seconds(self) -> float:
         return self.section.remember
 
-    def reads_plain(self, event_type: str) -> bool:
-        return False
+    def reads(self, kind: EventKind) -> bool:
+        return kind.defines_a_tool
 
     def observe(
         self, analysis: Analysis, alerts: Sequence[Trigger], place: int
     ) -> Iterable[Observation]:
         event = analysis.event
-        if not (event.definition and event.server and event.tool_name):
+        if not (event.server and event.tool_name):
             return ()
         value = {
             "server": label(event.server),
@@ -73,7 +75,7 @@ class ToolChangeMethod(StatefulMethod[ToolChange]):
 
 def _firing(fact: Fact, difference: str) -> Firing:
     # A fact of format 1 names its server only in its value.
-    named = fact._replace(origin=fact.origin._replace(server=fact.value["server"]))
+    named = replace(fact, origin=replace(fact.origin, server=fact.value["server"]))
     return Firing(fact.value["digest"], named, ["tool_change"], difference, {})
 
 

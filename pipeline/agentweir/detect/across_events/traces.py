@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from typing import Any
 
 from agentweir.alerts.evidence import keepable
 from agentweir.detect.across_events.method import (
+    EventKind,
     Observation,
     RuleContext,
     StatefulMethod,
@@ -18,8 +20,9 @@ from agentweir.detect.across_events.model import (
     StepResult,
     Trigger,
 )
+from agentweir.detect.across_events.shape_matcher import may_match
 from agentweir.detect.labels import label
-from agentweir.events.analysis import KIND, Analysis
+from agentweir.events.analysis import Analysis
 from agentweir.events.attributes import attribute, given_attribute
 from agentweir.events.json_values import as_text, items_of
 from agentweir.rules.model import Rule
@@ -33,6 +36,7 @@ _WAITING_AT_MOST = 100
 _LONGEST_VALUE = 120
 _DOMAINS = {"trace": "trace.id", "session": "session.id", "conversation": "conversation.id"}
 _SHOWN_ATTRIBUTE = re.compile(r"_span\.attributes\.([\w.]+)")
+_in_time = attrgetter("time", "id")
 
 
 class TraceMethod(StatefulMethod[Trace]):
@@ -45,15 +49,14 @@ class TraceMethod(StatefulMethod[Trace]):
         super().__init__(rule, section, context)
         self._sequences = [*section.sequences()]
 
-    def reads_plain(self, event_type: str) -> bool:
-        return False
+    def reads(self, kind: EventKind) -> bool:
+        is_read = bool(self.section.invariant) or may_match(self.section.shapes(), kind.span_kind)
+        return kind.is_traced and is_read
 
     def observe(
         self, analysis: Analysis, alerts: Sequence[Trigger], place: int
     ) -> Iterator[Observation]:
         event = analysis.event
-        if not (event.is_span or (event.trace_id and KIND in (event.metadata or ()))):
-            return
         for name, target, earlier in self._sequences if event.trace_id else ():
             for part, shapes in ((TARGET, [target]), (EARLIER, earlier or [])):
                 for shape in shapes:
@@ -98,10 +101,9 @@ class TraceMethod(StatefulMethod[Trace]):
                 out.firings.append(_sequence_firing(name, fact, None))
             else:
                 spans = state.setdefault(_SEQUENCES, {}).setdefault(name, {TARGET: [], EARLIER: []})
-                if all(known[1] != fact.id for known in spans[part]):
-                    spans[part] = sorted(
-                        [*spans[part], fact], key=lambda known: (known[2], known[1])
-                    )
+                known = [*map(Fact.from_json, spans[part])]
+                if all(other.id != fact.id for other in known):
+                    spans[part] = sorted([*known, fact], key=_in_time)
                     _resolve(name, spans, out)
 
     def due(self, state: GroupState, missing_at: float) -> float | None:
@@ -152,7 +154,7 @@ def _sequence_firing(name: str, target: Fact, before: Fact | None) -> Firing:
 def _compare(state: GroupState, fact: Fact, out: StepResult) -> None:
     first = Fact.from_json(state.setdefault("first", fact))
     if first.value["digest"] != fact.value["digest"]:
-        root, drifted = sorted((first, fact), key=lambda known: (known.time, known.id))
+        root, drifted = sorted((first, fact), key=_in_time)
         attribute = fact.value["attribute"]
         values = {
             "trace.root_span_id": root.origin.span_id,

@@ -6,7 +6,9 @@ from collections.abc import Iterable, Sequence
 from math import ceil, copysign, inf, isfinite
 from typing import Any
 
-from agentweir.detect.across_events.method import Observation, StatefulMethod, digest_of
+from msgspec.structs import replace
+
+from agentweir.detect.across_events.method import EventKind, Observation, StatefulMethod, digest_of
 from agentweir.detect.across_events.model import (
     LATENESS_SECONDS,
     Fact,
@@ -15,7 +17,7 @@ from agentweir.detect.across_events.model import (
     StepResult,
     Trigger,
 )
-from agentweir.detect.across_events.shape_matcher import counts_once, may_match_plain
+from agentweir.detect.across_events.shape_matcher import may_match
 from agentweir.events.analysis import Analysis
 from agentweir.events.attributes import attribute
 from agentweir.events.json_values import as_text
@@ -45,14 +47,14 @@ class WindowMethod(StatefulMethod[Behavior]):
         history = spec.baseline.lookback if spec.baseline else 0
         return max(spec.window, spec.cooldown or 0, history) + LATENESS_SECONDS
 
-    def reads_plain(self, event_type: str) -> bool:
-        return may_match_plain(self.section.shapes(), event_type)
+    def reads(self, kind: EventKind) -> bool:
+        return kind.counts_once and may_match(self.section.shapes(), kind.span_kind)
 
     def observe(
         self, analysis: Analysis, alerts: Sequence[Trigger], place: int
     ) -> Iterable[Observation]:
         spec = self.section
-        if not counts_once(analysis) or not self.context.shapes.matches(spec.filter, analysis):
+        if not self.context.shapes.matches(spec.filter, analysis):
             return ()
         group_by = [attribute(analysis, name) for name in spec.group_by]
         value: Any = 0
@@ -111,7 +113,7 @@ def _check(spec: Behavior, state: GroupState, fact: Fact, at: int) -> Firing | N
         compare = COMPARISONS["gt" if spec.operator == "deviation_from_baseline" else spec.operator]
         if measured is not None and compare(measured, spec.threshold):
             state["fired"] = [*fired, end][-_FIRINGS_KEPT:]
-            return _firing(spec, fact._replace(time=end), int(end // cooldown), value)
+            return _firing(spec, replace(fact, time=end), int(end // cooldown), value)
     return None
 
 

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from hashlib import sha256
 
+from msgspec import structs
+
 from agentweir.alerts.model import Alert
 from agentweir.base.digest_key import DigestKey
 from agentweir.detect.candidates import stretches
@@ -113,7 +115,7 @@ class CandidateFinder:
         if all(match.condition != _CONDITION for match in hit.matches):
             return False  # A pattern's hit has met the exceptions already.
         # What an exception leaves of a hit must meet its rule's logic, which knows only patterns.
-        stand_in = hit._replace(rule=replace(hit.rule, logic=_CONDITION))
+        stand_in = structs.replace(hit, rule=replace(hit.rule, logic=_CONDITION))
         return not self._suppressor.apply([stand_in], analysis)[0]
 
     @staticmethod

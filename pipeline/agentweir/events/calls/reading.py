@@ -15,7 +15,7 @@ from agentweir.events.calls.tools import hazards_of_tool
 from agentweir.events.calls.vocabulary import CLASSES, HAZARDS, HTTP_METHODS, CallClass, Classes
 from agentweir.events.command_lines import command_lines
 from agentweir.events.json_values import as_text, embedded
-from agentweir.events.model import RESENT_CHARACTERS, Event
+from agentweir.events.model import RECENT_CHARACTERS, Event
 
 READ_ONLY, DESTRUCTIVE = "readOnlyHint", "destructiveHint"
 
@@ -38,7 +38,7 @@ _A_HOST = re.compile(r"[\w-]++(?:\.[\w-]++)++(?:[:/?]|$)")
 _LONGEST_KEY = 100
 
 # A call that is taken apart can be many times the size of its text.
-_resent: TextCache[Call] = TextCache(RESENT_CHARACTERS // 4)
+_recent: TextCache[Call] = TextCache(RECENT_CHARACTERS // 4)
 
 
 def call_of(event: Event) -> Call | None:
@@ -46,9 +46,7 @@ def call_of(event: Event) -> Call | None:
     if not _makes_a_call(event):
         return None
     given = event.tool_name, arguments_of(event), event.annotation
-    if event.is_history:
-        return _resent.of(given, sum(map(len, given)), lambda: read_call(*given))
-    return read_call(*given)
+    return _recent.of(given, sum(map(len, given)), read_call, *given)
 
 
 def arguments_of(event: Event) -> str:

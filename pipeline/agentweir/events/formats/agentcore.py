@@ -10,6 +10,7 @@ from agentweir.events.context import Context, LogFormat, Object
 from agentweir.events.dialects import result_blocks
 from agentweir.events.formats import otlp
 from agentweir.events.json_values import as_object, embedded, first_text, items_of, without
+from agentweir.events.memory import Conversation
 from agentweir.events.model import Event
 
 _SIDES = ("input", "output")
@@ -52,7 +53,7 @@ def _tool_use(
     if not call_id or inputs[0].get("role") != "tool":
         return {}
     session = first_text(as_object(record.get("attributes")), "session.id")
-    scope = context.conversation._replace(session_id=session or first_text(record, "traceId"))
+    scope = Conversation(context.stream, session or first_text(record, "traceId"))
     contents = [output.get("content") for output in outputs]
     results = [result_blocks(embedded(as_object(c).get("message", c))) for c in contents]
     return {

@@ -26,7 +26,7 @@ def started_call(line: Object) -> list[Event]:
 def note_sent(line: Object, events: list[Event], context: Context) -> None:
     """Remembers the text that a line adds to the next request."""
     if "rendered" in line:
-        texts = [*prose_in(line["rendered"])]
+        texts = prose_in(line["rendered"])
     else:
         texts = [event.content for event in events if not event.call_id]
     if texts:

@@ -1,10 +1,10 @@
 """In-house formats, described by a YAML file of paths."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
+from msgspec.structs import replace
 from pydantic import BeforeValidator, Field, model_validator
 
 from agentweir.base.yaml_files import Strict, YamlFile

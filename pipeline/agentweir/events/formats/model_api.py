@@ -1,7 +1,8 @@
 """The APIs of OpenAI, Anthropic, Gemini and Bedrock. Their plain requests can be identical."""
 
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from agentweir.events import blocks, conversation, parts
 from agentweir.events.context import Context, LogFormat, Object

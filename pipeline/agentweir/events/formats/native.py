@@ -39,7 +39,7 @@ def _recognises(record: Object) -> bool:
     if record.get("content") or any(map(record.get, _BODY_KEYS)):
         return True
     # Another format may use our type names and keep its text elsewhere.
-    return not any(prose_in([value for key, value in record.items() if key not in _LABELS]))
+    return not prose_in([value for key, value in record.items() if key not in _LABELS])
 
 
 def _read(record: Object, context: Context) -> list[Event]:

@@ -30,7 +30,7 @@ _KINDS_OF_ITEM = (
     "completion.",
 )
 _DEEPEST_KEY = 6
-_LISTS = (*keys.MESSAGES, *keys.TOOL_LISTS, *keys.DOCUMENTS)
+_LISTS = dict.fromkeys((*keys.MESSAGES, *keys.TOOL_LISTS, *keys.DOCUMENTS))
 _REPLIES = [key for key, role in keys.MESSAGES.items() if role == "assistant"]
 _FLATTENED = tuple(f"{key}." for key in _LISTS)
 
@@ -61,10 +61,11 @@ def is_from_strands(span: TraceSpan) -> bool:
 def _read_attributes(attributes: Object, pointer: Callable[[str], str], source: str) -> list[Event]:
     lists = _lists(attributes)
     events = []
-    for key, role in keys.MESSAGES.items() if lists else ():
-        if _is_other_json(lists.get(key)):
+    for key in filter(lists.__contains__, keys.MESSAGES):
+        role = keys.MESSAGES[key]
+        if _is_other_json(lists[key]):
             events += read_payload(lists[key], pointer(key), role, is_model_call=False)
-        elif key in lists:
+        else:
             events += blocks.read_messages(_messages(key, lists[key], role), pointer(key), role)
     for key in filter(attributes.get, keys.THOUGHTS):
         events += parts.reasoning([as_text(attributes[key])], pointer(key))
@@ -193,13 +194,17 @@ def _read_message_event(body: Any, path: str, role: str) -> list[Event]:
 
 def _lists(attributes: Object) -> Object:
     """The lists, whether given as values, as JSON in a string, or flattened into numbered keys."""
-    flat: defaultdict[str, Object] = defaultdict(dict)
+    whole: Object = {}
+    flat: dict[str, Object] = {}
     for name, value in attributes.items():
+        if name in _LISTS:
+            whole[name] = embedded(value)
         if name.startswith(_FLATTENED):
             key = next(key for key in _LISTS if name.startswith(f"{key}."))
-            flat[key][name[len(key) :]] = value
-    lists = {key: _unflattened(values, 0).get("") for key, values in flat.items()}
-    return lists | {key: embedded(attributes[key]) for key in _LISTS if key in attributes}
+            flat.setdefault(key, {})[name[len(key) :]] = value
+    if not flat:
+        return whole
+    return {key: _unflattened(values, 0).get("") for key, values in flat.items()} | whole
 
 
 def _unflattened(flat: Object, depth: int) -> Object:

@@ -125,6 +125,8 @@ def _failed(span: TraceSpan) -> bool | None:
 
 def _errors(span: TraceSpan) -> list[str]:
     """A failure's message in each of its forms, the plainest first. A model reads them."""
+    if not span.events and span.attributes.keys().isdisjoint(keys.ERROR):
+        return [span.error]
     holders = [*(event.attributes for event in span.events), span.attributes]
     texts = [own[key] for key in keys.ERROR for own in holders if type(own.get(key)) is str]
     return [*texts[:1], span.error, *texts[1:]]

@@ -12,6 +12,8 @@ from agentweir.events.limits import too_many_values
 _VARINT, _DELIMITED, _GROUP_START, _GROUP_END = 0, 2, 3, 4
 _FIXED_BYTES = {1: 8, 5: 4, _GROUP_START: 0, _GROUP_END: 0}
 _LONGEST_VARINT = 10
+_NO_MESSAGE_TAG = bytes(byte for byte in range(256) if byte & 7 != _DELIMITED)
+"""The bytes with which no message can begin."""
 
 # These become objects with several keys. Any other message becomes one value.
 _HEAVY = {
@@ -23,7 +25,7 @@ _VALUES_IN_A_HEAVY = 6
 
 def refuse_if_crowded(data: bytes, descriptor: Any, max_values: int) -> None:
     """Raises CrowdedRecordError if parsing would make too many values. May raise DecodeError."""
-    if len(data) // 2 * _VALUES_IN_A_HEAVY <= max_values:
+    if len(data.translate(None, _NO_MESSAGE_TAG)) * _VALUES_IN_A_HEAVY <= max_values:
         return
     values, at, end = 0, 0, len(data)
     fields = _message_fields(descriptor)

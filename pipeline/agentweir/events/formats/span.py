@@ -1,8 +1,9 @@
 """A span or log record, in one shape for OTLP and for the tracers that have their own exports."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 from agentweir.events.context import Object
 from agentweir.events.formats import otel_keys as keys
@@ -17,8 +18,7 @@ class SpanEvent(NamedTuple):
     path: str
 
 
-@dataclass(slots=True)
-class TraceSpan:
+class TraceSpan(Struct, gc=False):
     path: str
     attributes: Object
     name: str = ""
@@ -35,16 +35,16 @@ class TraceSpan:
     events: Sequence[SpanEvent] = ()
     is_log: bool = False
     body: Any = None
-    resource: Object = field(default_factory=dict)
+    resource: Object = {}
     """The attributes that it shares with other spans."""
-    resource_labels: Object = field(default_factory=dict)
+    resource_labels: Object = {}
     """Those of them that name a session, an agent or a user."""
-    rest: Object = field(default_factory=dict)
+    rest: Object = {}
     """What is swept for text that was not read, by its place below ``path``."""
     places: Mapping[str, str] | None = None
     """Where an export keeps each attribute, below ``path``. Any other is under the key ""."""
 
-    kind: str = field(init=False)
+    kind: str = ""
     """In its instrumentation's own word, such as ``tool`` or ``generation``."""
 
     def __post_init__(self) -> None:
@@ -76,7 +76,7 @@ class TraceSpan:
 
 def label_of(labels: Object, names: Sequence[str]) -> str:
     """The first of these labels that is set. Langfuse writes its metadata with JSON's quotes."""
-    for name in names:
-        if name in labels and (text := as_text(labels[name])):
+    for name in filter(labels.__contains__, names):
+        if text := as_text(labels[name]):
             return as_text(json_within(text)) if name.startswith("langfuse.") else text
     return ""

@@ -2,8 +2,9 @@
 
 from collections import ChainMap
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from agentweir.base.times import parse_time
 from agentweir.events import conversation, parts
@@ -43,9 +44,8 @@ def read_spans(
     first_tools: dict[tuple[str, str], int] = {}
     prompts: dict[int, list[Event]] = {}
     for span, own, events in zip(spans, labels, read, strict=True):
-        events += parts.stamped(
-            sweep.unread(span.rest, span.path), log_source=LogSource(span.source, "rest")
-        )
+        if guesses := sweep.unread(span.rest, span.path):
+            events += parts.stamped(guesses, log_source=LogSource(span.source, "rest"))
         if events and own.session == span.trace_id != "":
             keep_as_session(span.trace_id, context)
         # What ended while a tool ran, such as a sub-agent's work, came before its result.
@@ -87,11 +87,12 @@ def _is_own_result(event: Event) -> bool:
 
 
 def _with_stand_ins(span: TraceSpan, labels: TraceLabels) -> TraceLabels:
-    def given(key: str) -> str:
-        return first_text(span.attributes, key) or first_text(span.resource_labels, key)
+    session = labels.session or _given(span, keys.CONNECTION) or span.trace_id
+    return replace(labels, session=session, agent=labels.agent or _given(span, keys.SERVICE))
 
-    session = labels.session or given(keys.CONNECTION) or span.trace_id
-    return labels._replace(session=session, agent=labels.agent or given(keys.SERVICE))
+
+def _given(span: TraceSpan, key: str) -> str:
+    return first_text(span.attributes, key) or first_text(span.resource_labels, key)
 
 
 def _read(span: TraceSpan, labels: TraceLabels, context: Context) -> list[Event]:

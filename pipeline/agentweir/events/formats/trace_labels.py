@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from agentweir.events.context import Context
 from agentweir.events.formats import otel_keys as keys
@@ -16,7 +18,7 @@ _ADK_AGENT = re.compile(r"agent_run \[(.+)\]")
 _LABELS = ("session", "agent", "user")
 
 
-class TraceLabels(NamedTuple):
+class TraceLabels(Struct, frozen=True, gc=False):
     session: str
     agent: str
     user: str
@@ -80,7 +82,7 @@ def _joined(span: TraceSpan, labels: TraceLabels, context: Context) -> TraceLabe
         root = f"{labels.agent}\n{labels.session}"
         names.put(trace, "trace root", root if len(root) <= LONGEST_NAME else "")
         return labels
-    return labels._replace(session=session, is_delegated=True)
+    return replace(labels, session=session, is_delegated=True)
 
 
 def _spread(
@@ -94,14 +96,13 @@ def _spread(
     earlier: dict[str, str] = {"": ""}
     first: dict[str, str] = {}
     for span, label in zip(spans, own, strict=True):
-        trace = Conversation(context.stream, span.trace_id)
         if span.trace_id not in earlier:
-            earlier[span.trace_id] = names.get(trace, key)
+            earlier[span.trace_id] = names.get(Conversation(context.stream, span.trace_id), key)
         if label and span.trace_id and not earlier[span.trace_id] and span.trace_id not in first:
             first[span.trace_id] = label
             # An agent's span ends after all its work, so later spans are another agent's.
             if name != "agent" or not (span.parent_id and span.kind in keys.AGENT_KINDS):
-                names.put(trace, key, label)
+                names.put(Conversation(context.stream, span.trace_id), key, label)
     labels = []
     for span, label, inherited in zip(spans, own, _inherited(own, parents), strict=True):
         known = earlier[span.trace_id]
@@ -113,6 +114,8 @@ def _spread(
 
 def _inherited(own: list[str], parents: list[int | None]) -> list[str]:
     """For each span, the nearest label on the way to its root."""
+    if all(own) or not any(own):
+        return own
     labels, is_settled = [*own], [*map(bool, own)]
     for start in range(len(own)):
         way: list[int] = []

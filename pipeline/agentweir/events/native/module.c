@@ -1,4 +1,4 @@
-/* The Python module _native of the events package: the two walks that every parsed record gets.
+/* The Python module _native of the events package: the walks that every record gets.
  * _native.pyi documents its functions. */
 #define Py_LIMITED_API 0x030B0000
 #define PY_SSIZE_T_CLEAN
@@ -139,6 +139,28 @@ static PyObject *is_deeper(PyObject *Py_UNUSED(module), PyObject *args) {
     return PyBool_FromLong(is_holder(value) && is_deeper_than(value, limit));
 }
 
+/* The quote that ends a string, which an even number of backslashes precede, or NULL. */
+static const char *closing_quote(const char *at, const char *end) {
+    for (; (at = memchr(at, '"', (size_t)(end - at))); at++) {
+        const char *before = at;
+        while (before[-1] == '\\') before--;
+        if ((at - before) % 2 == 0) break;
+    }
+    return at;
+}
+
+static PyObject *is_one_value(PyObject *Py_UNUSED(module), PyObject *data) {
+    char *text;
+    Py_ssize_t size, depth = 0;
+    if (PyBytes_AsStringAndSize(data, &text, &size)) return NULL;
+    for (const char *at = text, *end = text + size; at < end; at++) {
+        if (*at == '"' && !(at = closing_quote(at + 1, end))) break;
+        depth += (*at == '{' || *at == '[') - (*at == '}' || *at == ']');
+        if (depth <= 0) return PyBool_FromLong(at + 1 == end);
+    }
+    Py_RETURN_FALSE;
+}
+
 static PyObject *is_word(PyObject *Py_UNUSED(module), PyObject *text) {
     return PyUnicode_GetLength(text) < 0 ? NULL : PyBool_FromLong(is_a_word(text));
 }
@@ -150,6 +172,7 @@ static PyObject *is_label(PyObject *Py_UNUSED(module), PyObject *text) {
 static PyMethodDef FUNCTIONS[] = {
     {"is_deeper", is_deeper, METH_VARARGS, NULL},
     {"is_label", is_label, METH_O, NULL},
+    {"is_one_value", is_one_value, METH_O, NULL},
     {"is_word", is_word, METH_O, NULL},
     {"strings_to_check", strings_to_check, METH_VARARGS, NULL},
     {NULL, NULL, 0, NULL},

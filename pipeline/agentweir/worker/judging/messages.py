@@ -1,4 +1,8 @@
-"""Candidates as Kafka messages."""
+"""Candidates as Kafka messages.
+
+Each carries its question and its alert. The judge then needs no rules, so a reload cannot strand a
+backlog.
+"""
 
 from dataclasses import fields
 

@@ -1,5 +1,7 @@
 """Sends facts to the rules that span events, and delivers what those rules find."""
 
+from msgspec.structs import replace
+
 from agentweir.detect.across_events.engine import StateEngine
 from agentweir.detect.across_events.model import Fact
 from agentweir.detect.result import StateResult
@@ -51,7 +53,7 @@ class FactSink(Sink):
             return batch.facts
         stored = await self._writer.run(lambda store: stored_times(store, set(alerts.values())))
         times = {fact_id: stored[alert] for fact_id, alert in alerts.items() if alert in stored}
-        return [f._replace(time=times[f.id]) if f.id in times else f for f in batch.facts]
+        return [replace(f, time=times[f.id]) if f.id in times else f for f in batch.facts]
 
     async def _deliver_result(self, found: StateResult) -> None:
         """Stores and counts what the state found, which belongs to no batch."""

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import itertools
 import time
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Mapping
 from typing import Any
 
 import faust
@@ -13,7 +13,8 @@ from faust.app import BootStrategy
 from faust.tables import TableManager
 from faust.types import TP, ConsumerT, EventT, StreamT
 
-from agentweir.detect.across_events.updater import TableChanges, TableUpdater
+from agentweir.detect.across_events.shard import Entries
+from agentweir.detect.across_events.updater import TableUpdater
 from agentweir.detect.result import StateResult
 from agentweir.kafka.clients import StreamError
 from agentweir.settings import Settings
@@ -29,6 +30,15 @@ _TICK_SECONDS = 1
 _TICKS_BETWEEN_EXPIRIES = 60
 _TICKS_BETWEEN_REPAIRS = 5
 _CATCH_UP_SECONDS = 10
+_CHECKPOINT_SECONDS = 10
+"""The longest that facts go unsaved while more keep coming."""
+_LULL_SECONDS, _LULL_SECONDS_A_BYTE = 0.3, 1e-7
+"""How long no fact must come before a save. The more that would cost, the longer."""
+_OPEN_SECONDS = 30
+_OPEN_BYTES = 12 << 20
+"""As packed. Open states take two or three times as much."""
+_UNSAVED_GROUPS = 2_000
+"""Among so many, few get a second fact soon, so waiting would only take memory."""
 
 OnResult = Callable[[StateResult], Coroutine[object, object, None]]
 """Returns once the alerts are durable."""
@@ -63,6 +73,7 @@ class StateApp(faust.App):
         self._settings, self._updater, self._report = settings, updater, report
         self._cipher = cipher
         self._changelog = Changelog(settings, cipher)
+        self._absorbed_at = self._saved_at = time.monotonic()
         raw: dict[str, Any] = {"key_serializer": "raw", "value_serializer": "raw", "acks": False}
         changelog = self.topic(internal_name(settings, "changelog"), allow_empty=True, **raw)
         table = self.Table("groups", changelog_topic=changelog)
@@ -77,7 +88,7 @@ class StateApp(faust.App):
     async def serve(self) -> None:
         """Runs the app for ever. Raises whatever stopped the agent, the timer or Faust."""
         await self._changelog.start()
-        jobs = (self.start(), self._keep_time(), self._watch_faust())
+        jobs = (self.start(), self._keep_time(), self._save_in_lulls(), self._watch_faust())
         await asyncio.gather(self.failure, *jobs)
 
     async def leave(self, patience: float) -> None:
@@ -124,26 +135,47 @@ class StateApp(faust.App):
                 fetch = []
 
     async def _absorb(self, ownership: Ownership, fetch: list[EventT[bytes]]) -> None:
-        messages = [event.message for event in fetch]
         async with self.reader.writing:
             if ownership.is_ending:
                 return
-            update, shards = TableChanges(), self.table.store.shards
-            for message in messages:
-                facts = read_facts(message.value or b"", self._cipher, update.found.losses)
-                partition, end = message.partition, message.offset + 1
-                self._updater.absorb(update, partition, shards[partition], facts, end, time.time())
-            if await self._save(ownership, update) and await self._evict(ownership):
-                ownership.handled_until |= {m.partition: m.timestamp for m in messages}
-                await self.reader.acknowledge(ownership, {m.tp: m.offset + 1 for m in messages})
+            for message in (event.message for event in fetch):
+                facts = read_facts(message.value or b"", self._cipher, ownership.found)
+                states = ownership.states[message.partition]
+                self._updater.absorb(states, facts, time.time(), ownership.found)
+                ownership.handled[message.partition] = message.offset + 1
+                ownership.handled_until[message.partition] = message.timestamp
+            if self._needs_checkpoint(ownership):
+                await self._checkpoint(ownership)
+            self._absorbed_at = time.monotonic()
+            self.reader.fetch_more(ownership)
 
-    async def _evict(self, ownership: Ownership) -> bool:
-        update = TableChanges()
-        self._updater.evict(update, self.table.store.shards)
-        return await self._save(ownership, update)
+    def _needs_checkpoint(self, ownership: Ownership) -> bool:
+        is_time = time.monotonic() - self._saved_at > _CHECKPOINT_SECONDS
+        is_full = ownership.open_bytes > _OPEN_BYTES or ownership.changed_groups > _UNSAVED_GROUPS
+        return bool(ownership.found.hits) or is_time or is_full
 
-    async def _save(self, ownership: Ownership, update: TableChanges) -> bool:
-        """Delivers the alerts and then writes the state. False if a rebalance came between.
+    async def _checkpoint(
+        self, ownership: Ownership, expire_until: Mapping[int, float] | None = None
+    ) -> None:
+        """Saves the changed states, deletes what time or the bounds end, and commits the facts."""
+        updater, shards = self._updater, self.table.store.shards
+        changes = {
+            number: updater.changes(states, ownership.found, ownership.handled[number])
+            for number, states in ownership.states.items()
+        }
+        if not await self._save(ownership, changes):
+            return
+        expired = {n: updater.expired(shards[n], at) for n, at in (expire_until or {}).items()}
+        if not await self._save(ownership, expired):
+            return
+        if await self._save(ownership, updater.evicted(shards, ownership.found)):
+            for states in ownership.states.values():
+                states.note_saved(_OPEN_BYTES // 4 // len(shards), time.time() - _OPEN_SECONDS)
+            await self.reader.commit_handled(ownership)
+            self._saved_at = time.monotonic()
+
+    async def _save(self, ownership: Ownership, entries: Mapping[int, Entries]) -> bool:
+        """Delivers the alerts and then writes the entries. False if a rebalance came between.
 
         The alerts go first because a state that has fired will not fire again.
         """
@@ -152,15 +184,22 @@ class StateApp(faust.App):
             return self.reader.ownership is ownership
 
         shards = self.table.store.shards
-        if not update.found.is_empty:
-            await self._report(update.found)
-        await asyncio.gather(
-            *(
-                self._changelog.write(partition, shards[partition], entries, is_owner)
-                for partition, entries in update.entries.items()
-            )
-        )
+        if not ownership.found.is_empty:
+            await self._report(ownership.found)
+            ownership.found = StateResult()
+        writes = (self._changelog.write(n, shards[n], own, is_owner) for n, own in entries.items())
+        await asyncio.gather(*writes)
         return is_owner()
+
+    async def _save_in_lulls(self) -> None:
+        while True:
+            await asyncio.sleep(_LULL_SECONDS / 3)
+            async with self.reader.writing:
+                ownership = self.reader.ownership
+                if ownership and not ownership.is_ending and ownership.is_unsaved:
+                    lull = _LULL_SECONDS + ownership.open_bytes * _LULL_SECONDS_A_BYTE
+                    if time.monotonic() - self._absorbed_at > lull:
+                        await self._checkpoint(ownership)
 
     async def _keep_time(self) -> None:
         for tick in itertools.count(1):
@@ -180,26 +219,28 @@ class StateApp(faust.App):
                 async with asyncio.timeout(_CATCH_UP_SECONDS):
                     await self._changelog.catch_up(shards)
             if not ownership.is_ending:
-                update = TableChanges()
-                update.entries.update({number: one.repairs() for number, one in shards.items()})
-                if await self._save(ownership, update):
+                repairs = {number: shard.repairs() for number, shard in shards.items()}
+                if await self._save(ownership, repairs):
                     await self._changelog.delete_plain_entries(shards)
 
     async def _on_time(self, ownership: Ownership, *, expire: bool) -> None:
-        now, shards = time.time(), self.table.store.shards
-        is_due = any(min(shard.due.values(), default=now) < now for shard in shards.values())
+        now = time.time()
+        is_due = any(states.due_by(now) for states in ownership.states.values())
         complete = await self._complete_until(ownership, now) if is_due or expire else {}
         async with self.reader.writing:
             if ownership.is_ending:
                 return
-            update = TableChanges()
-            for partition, until in complete.items():
-                self._updater.settle(update, partition, shards[partition], until)
-                if expire:
-                    self._updater.expire(update, partition, shards[partition], until)
-            # Partitions that were taken over can exceed the bounds before any fact comes.
-            if await self._save(ownership, update):
-                await self._evict(ownership)
+            for number, until in complete.items():
+                states = ownership.states[number]
+                for group in states.due_by(until):
+                    self._updater.settle(states, group, until, ownership.found)
+                    if ownership.open_bytes > _OPEN_BYTES:
+                        await self._checkpoint(ownership)
+                        if ownership.is_ending:
+                            return
+            # Even with no facts: partitions that were taken over can exceed the bounds.
+            if expire or self._needs_checkpoint(ownership):
+                await self._checkpoint(ownership, complete if expire else None)
 
     async def _complete_until(self, ownership: Ownership, now: float) -> dict[int, float]:
         """The time up to which each partition's facts are in. A missing span may be in the rest."""

@@ -19,6 +19,8 @@ from faust.transport.drivers import aiokafka as driver
 from faust.types import TP
 from mode.threads import WorkerThread
 
+from agentweir.detect.across_events.open_states import OpenStates
+from agentweir.detect.result import StateResult
 from agentweir.kafka.clients import new_consumer
 from agentweir.settings import Settings
 from agentweir.worker.state import FAUST_LOG
@@ -35,18 +37,35 @@ _POLL_SECONDS = 0.5
 _RECORDS_A_FETCH = 5_000
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Ownership:
     """A worker's hold on its partitions, from the end of one recovery to the next rebalance."""
 
     generation: int
     handled: dict[int, int]
-    """For each partition, the offset of the first facts that are not in the table."""
+    """For each partition, the offset of the first facts that are not in its states."""
+    committed: dict[int, int]
+    states: dict[int, OpenStates]
+    """They end with the ownership. The next owner reads the facts again from the commit."""
+    found: StateResult = field(default_factory=StateResult)
+    """What the states have found, until it is delivered."""
     handled_until: dict[int, float] = field(default_factory=dict)
-    """When the last facts in the table were sent."""
+    """When the last facts in the states were sent."""
     awaited: int = 0
     """Messages that Faust has been given and the agent has not finished."""
     is_ending: bool = False
+
+    @property
+    def open_bytes(self) -> int:
+        return sum(states.bytes for states in self.states.values())
+
+    @property
+    def changed_groups(self) -> int:
+        return sum(states.changed for states in self.states.values())
+
+    @property
+    def is_unsaved(self) -> bool:
+        return self.changed_groups > 0 or self.handled != self.committed
 
 
 class StateConsumer(driver.Consumer):
@@ -106,15 +125,20 @@ class StateConsumer(driver.Consumer):
                     pass
         self.ownership = self.oldest_in_hand = None
 
-    async def acknowledge(self, ownership: Ownership, offsets: dict[TP, int]) -> None:
-        """Commits the offsets of facts that are in the table, and lets the next fetch begin.
+    def fetch_more(self, ownership: Ownership) -> None:
+        """Lets the next fetch begin, once the agent has handled the last."""
+        ownership.awaited = 0
+        self._has_room.set()
+
+    async def commit_handled(self, ownership: Ownership) -> None:
+        """Commits the facts that were handled, whose states must be in the changelog.
 
         Faust's own acknowledgements can pass over a message that was never handled.
         """
-        await self._commit(offsets)
-        ownership.handled |= {tp.partition: offset for tp, offset in offsets.items()}
-        ownership.awaited = 0
-        self._has_room.set()
+        topic, handled = internal_name(self.settings, "facts"), ownership.handled.copy()
+        if moved := handled.items() - ownership.committed.items():
+            await self._commit({TP(topic, number): offset for number, offset in moved})
+            ownership.committed = handled
 
     def verify_event_path(self, now: float, tp: TP) -> None:
         """Turns off Faust's check for stalls.
@@ -156,7 +180,9 @@ class StateConsumer(driver.Consumer):
             with contextlib.suppress(errors.IllegalStateError):  # A rebalance has come between.
                 positions = {tp.partition: await self.position(tp) or 0 for tp in partitions}
                 if self._is_recovered and shards is self.store.shards:
-                    self.ownership = Ownership(self.app.consumer_generation_id, positions)
+                    states = {n: OpenStates(shard) for n, shard in shards.items()}
+                    generation = self.app.consumer_generation_id
+                    self.ownership = Ownership(generation, positions, positions.copy(), states)
             return {}
         ownership = self.ownership
         if ownership.awaited or not partitions:

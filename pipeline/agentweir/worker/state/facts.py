@@ -2,14 +2,14 @@
 
 import logging
 import zlib
-from base64 import b64decode, b64encode
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-import orjson
+from msgspec import DecodeError, Raw, Struct, json
 
-from agentweir.base.json_bytes import json_bytes
-from agentweir.detect.across_events.model import FORMAT, Fact, storable
+from agentweir.alerts.evidence import kept
+from agentweir.detect.across_events.model import FORMAT, Fact
+from agentweir.detect.result import StateResult
 from agentweir.kafka.clients import StreamError
 from agentweir.kafka.publisher import KafkaMessage
 from agentweir.worker.state.encryption import Cipher
@@ -19,6 +19,20 @@ log = logging.getLogger(__name__)
 
 _FACTS_A_MESSAGE = 2_000
 _FIRST_ENCRYPTED = 3
+
+
+class _AnyFormat(Struct):
+    format: int
+
+
+class _FactsMessage(_AnyFormat, omit_defaults=True):
+    key_id: str = ""
+    encrypted: bytes = b""
+    facts: Raw = Raw()
+    """In clear, in the formats before encryption."""
+
+
+_encode = json.Encoder(enc_hook=kept).encode
 
 
 def as_messages(facts: Sequence[Fact], partitions: int, cipher: Cipher) -> list[KafkaMessage]:
@@ -33,7 +47,7 @@ def as_messages(facts: Sequence[Fact], partitions: int, cipher: Cipher) -> list[
     ]
 
 
-def read_facts(lines: bytes, cipher: Cipher, losses: Counter[str]) -> list[Fact]:
+def read_facts(lines: bytes, cipher: Cipher, found: StateResult) -> list[Fact]:
     """Reads the facts of messages, one a line.
 
     What no worker wrote is passed over and counted. What a newer one wrote must wait, and so must
@@ -42,22 +56,20 @@ def read_facts(lines: bytes, cipher: Cipher, losses: Counter[str]) -> list[Fact]
     facts: list[Fact] = []
     for line in lines.split(b"\n"):
         try:
-            message = orjson.loads(line)
-            if message["format"] > FORMAT:
+            if json.decode(line, type=_AnyFormat).format > FORMAT:
                 raise StreamError("a newer agentweir has written to the facts topic; upgrade")
-            if message["format"] >= _FIRST_ENCRYPTED:
-                data = cipher.decrypt(b64decode(message["encrypted"]), message["key_id"])
-                message["facts"] = orjson.loads(data)
-            facts += [*map(Fact.from_json, message["facts"])]
-        except (ValueError, TypeError, KeyError):
+            message = json.decode(line, type=_FactsMessage)
+            is_plain = message.format < _FIRST_ENCRYPTED
+            data = message.facts if is_plain else cipher.decrypt(message.encrypted, message.key_id)
+            facts += json.decode(data, type=list[Fact])
+        except (ValueError, DecodeError):
             log.warning("passing over a message on the facts topic that holds no facts")
-            losses["unreadable"] += 1
+            found.note_loss("unreadable")
     return facts
 
 
 def _lines(facts: Sequence[Fact], cipher: Cipher) -> Iterator[bytes]:
-    encrypted = b64encode(cipher.encrypt(json_bytes(facts, default=storable))).decode()
-    line = json_bytes({"format": FORMAT, "key_id": cipher.key_id, "encrypted": encrypted})
+    line = _encode(_FactsMessage(FORMAT, cipher.key_id, cipher.encrypt(_encode(facts))))
     if len(line) <= LARGEST_MESSAGE_BYTES or len(facts) == 1:
         yield line
     else:

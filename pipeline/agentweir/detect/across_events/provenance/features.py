@@ -148,7 +148,9 @@ def pairs_of(call: Fact, memory: SessionMemory) -> Iterator[Pair]:
     for passage in memory.passages:
         # An attacker may have written the earlier text too, so that cannot explain an attack.
         taken = shared(passage["tokens" if passage["rules"] else "new"], free)
-        weight = rarity(taken) if taken else 0
+        if not (taken or unasked):
+            continue
+        weight = rarity(taken)
         if unasked and not unasked.isdisjoint(passage["acts"]):
             weight += _LEAST_WEIGHT
         if weight < _LEAST_WEIGHT:

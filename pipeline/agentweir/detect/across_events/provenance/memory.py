@@ -1,8 +1,10 @@
 """What provenance remembers of a session's events, taken in their true order, within bounds."""
 
-from dataclasses import dataclass, field, replace
 from heapq import nlargest
 from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from agentweir.detect.across_events.model import Fact
 from agentweir.detect.across_events.provenance.notes import (
@@ -48,22 +50,24 @@ class Dropped(NamedTuple):
     """Other passages, and parts of what the user said."""
 
 
-@dataclass(slots=True)
-class SessionMemory:
+_NOTHING = Dropped()
+
+
+class SessionMemory(Struct, gc=False):
     """No field's value is changed in place, so a shallow copy is a whole one."""
 
-    given: list[Digests] = field(default_factory=list)
+    given: list[Digests] = []
     """The tokens that each turn of the user or the operator added."""
-    acts: list[str] = field(default_factory=list)
-    task_acts: list[str] = field(default_factory=list)
+    acts: list[str] = []
+    task_acts: list[str] = []
     """What all turns ask for, and what the user's latest one does."""
     delegates: bool = False
     known: Digests = ""
     """The tokens of ordinary output, and of calls."""
     tools: Digests = ""
-    done: list[str] = field(default_factory=list)
+    done: list[str] = []
     """The acts of its calls."""
-    passages: list[KeptPassage] = field(default_factory=list)
+    passages: list[KeptPassage] = []
     asked: Digests = ""
     written: Digests = ""
     said: Digests = ""
@@ -76,7 +80,7 @@ class SessionMemory:
         return replace(self)
 
     def take(self, fact: Fact) -> Dropped:
-        dropped = Dropped()
+        dropped = _NOTHING
         if fact.role == REQUEST:
             dropped = self._hear(fact.value)
         elif fact.role == OUTPUT:
@@ -110,7 +114,7 @@ class SessionMemory:
             given[given.index(longest)] = longest[: len(longest) // SIZE // 2 * SIZE]
             cuts += 1
         self.given = [*filter(None, given)]
-        return Dropped(others=cuts)
+        return Dropped(others=cuts) if cuts else _NOTHING
 
     def _note_call(self, action: Action) -> None:
         self.calls += 1
@@ -122,7 +126,7 @@ class SessionMemory:
 
     def _read(self, fact: Fact) -> Dropped:
         output: Output = fact.value
-        dropped = self._keep_passages(fact) if output["passages"] else Dropped()
+        dropped = self._keep_passages(fact) if output["passages"] else _NOTHING
         clauses = "".join([output["clauses"], *(p["clauses"] for p in output["passages"])])
         self.said = added(self.said, clauses, _CLAUSES)
         self.known = added(self.known, output["tokens"], _KNOWN_TOKENS)
@@ -166,7 +170,7 @@ class SessionMemory:
     def _trim_passages(self) -> Dropped:
         older, latest = self.passages[:-LATEST_PASSAGES], self.passages[-LATEST_PASSAGES:]
         if len(older) <= MOST_SUSPECT_PASSAGES:
-            return Dropped()
+            return _NOTHING
         keys = {p["key"] for p in nlargest(MOST_SUSPECT_PASSAGES, older[::-1], key=_suspicion)}
         self.passages = [*(p for p in older if p["key"] in keys), *latest]
         attacks = sum(p["is_alerted"] for p in older if p["key"] not in keys)

@@ -12,7 +12,11 @@ from agentweir.detect.across_events.provenance import observations
 from agentweir.detect.across_events.provenance.features import pairs_of
 from agentweir.detect.across_events.provenance.firing import firing
 from agentweir.detect.across_events.provenance.memory import SessionMemory
-from agentweir.detect.across_events.provenance.migration import current_fact, take_old_state
+from agentweir.detect.across_events.provenance.migration import (
+    WRITTEN,
+    current_fact,
+    take_old_state,
+)
 from agentweir.detect.across_events.provenance.notes import ANSWER, CALL, OUTPUT, REQUEST, SAID
 from agentweir.detect.across_events.provenance.score import shipped_attribution
 from agentweir.detect.across_events.provenance.timeline import Timeline
@@ -20,14 +24,15 @@ from agentweir.detect.sessions import session_of
 from agentweir.events.analysis import Analysis, MarkedText
 from agentweir.events.calls.model import Call
 from agentweir.events.calls.reading import arguments_of, is_final_answer
-from agentweir.events.model import RESENT_CHARACTERS, Event, Speaker
+from agentweir.events.model import RECENT_CHARACTERS, Event, Speaker
 from agentweir.events.speakers import speaker_of
 from agentweir.rules.model import Rule
 from agentweir.rules.stateful import Provenance
 
 _ASKING = (Speaker.USER, Speaker.OPERATOR)
-_ROLES = (REQUEST, OUTPUT, CALL, ANSWER, SAID)
+_ROLES = (REQUEST, OUTPUT, CALL, ANSWER, SAID, WRITTEN)
 _FIRED_KEPT = 128
+_SIZE_OF_A_NOTE = 1_000
 
 
 class ProvenanceMethod(StatefulMethod[Provenance]):
@@ -37,7 +42,8 @@ class ProvenanceMethod(StatefulMethod[Provenance]):
 
     def __init__(self, rule: Rule, section: Provenance, context: RuleContext) -> None:
         super().__init__(rule, section, context)
-        self._resent: TextCache[object] = TextCache(RESENT_CHARACTERS)
+        self._evidence = context.evidence
+        self._recent: TextCache[Any] = TextCache(RECENT_CHARACTERS)
 
     @property
     def lifetime_seconds(self) -> float:
@@ -68,28 +74,26 @@ class ProvenanceMethod(StatefulMethod[Provenance]):
         return [Observation([session], role, note) for role, note in notes if note]
 
     def _call(self, event: Event, call: Call) -> object:
-        make = partial(observations.action_of_call, event, call, self.context.evidence)
-        if not event.is_history:
-            return make()
         name, arguments = event.tool_name, arguments_of(event)
-        return self._resent.of((name, arguments, call.classes), len(name) + len(arguments), make)
+        key = name, arguments, call.classes, event.server, event.is_history
+        size = len(name) + len(arguments) + len(event.server) + _SIZE_OF_A_NOTE
+        return self._recent.of(key, size, observations.action_of_call, event, call, self._evidence)
 
     def _answer(self, event: Event, text: str) -> tuple[str, object]:
-        if action := observations.action_of_answer(event, text, self.context.evidence):
+        if action := observations.action_of_answer(event, text, self._evidence):
             return ANSWER, action
         clauses = "" if event.is_history else observations.clauses_of(text)
         return SAID, clauses and {"clauses": clauses}
 
     def _output(self, event: Event, marked: MarkedText, alerts: Sequence[Trigger]) -> object:
-        make = partial(observations.output_of, event, marked, alerts, self.context.evidence)
-        if alerts or not event.is_history:
-            return make()
-        passages, rest = marked.passages, marked.rest
-        key = rest, bool(event.guessed_key), "tool_description" in event.fields, *passages
-        return self._resent.of(key, len(rest) + sum(3 * len(p.text) for p in passages), make)
+        # A text with alerts is marked anew each time, so the key need not have them.
+        key = marked, bool(event.guessed_key)
+        size = len(marked.rest) + _SIZE_OF_A_NOTE * (1 + 3 * len(marked.passages))
+        text = self._recent.of(key, size, observations.text_of, *key, alerts, self._evidence)
+        return observations.output_of(event, text)
 
     def accepts(self, fact: Fact) -> bool:
-        return isinstance(fact.value, dict) and current_fact(fact).role in _ROLES
+        return isinstance(fact.value, dict) and fact.role in _ROLES
 
     def advance(self, state: GroupState, facts: Sequence[Fact], out: StepResult) -> None:
         timeline, judge = _timeline(state), partial(_judge, state["fired"], out)

@@ -6,6 +6,8 @@ the words are taken anew from whatever text was kept.
 
 from typing import Any
 
+from msgspec.structs import replace
+
 from agentweir.detect.across_events.model import EventOrigin, Fact, GroupState
 from agentweir.detect.across_events.provenance.memory import SessionMemory
 from agentweir.detect.across_events.provenance.notes import (
@@ -26,26 +28,29 @@ from agentweir.detect.suspicion import SCORE_OF_A_MATCH
 
 Stored = dict[str, Any]
 
+WRITTEN = "written"
+"""The role that is now ``SAID``."""
+
 _MOST_WORDS = 96
 
 
 def current_fact(fact: Fact) -> Fact:
     note = fact.value
     if "orders" in note:
-        return fact._replace(value=_output(note["orders"], note["ordinary"], note))
+        return replace(fact, value=_output(note["orders"], note["ordinary"], note))
     if "phrases" in note:
         is_action = fact.role in ACTIONS
-        return fact._replace(value=_action(note, fact.origin) if is_action else _request(note))
-    return fact._replace(role=SAID) if fact.role == "written" else fact
+        return replace(fact, value=_action(note, fact.origin) if is_action else _request(note))
+    return replace(fact, role=SAID) if fact.role == WRITTEN else fact
 
 
 def take_old_state(state: GroupState) -> tuple[SessionMemory, list[Fact]]:
     """Removes what an earlier release kept. Gives it as a memory, and the latest actions."""
     old = {key: state.pop(key) for key in [*state] if key not in ("format", "for", "expires")}
-    memory, nowhere = SessionMemory(), EventOrigin(*[""] * len(EventOrigin._fields))
+    memory, nowhere = SessionMemory(), EventOrigin(*[""] * len(EventOrigin.__struct_fields__))
     memory.take(Fact("", "", 0, REQUEST, _request(old["asked"]), nowhere))
     for kept in sorted(old["orders"], key=lambda passage: passage["time"]):
-        origin = nowhere._replace(source=kept["source"], record_digest=kept["record"])
+        origin = replace(nowhere, source=kept["source"], record_digest=kept["record"])
         memory.take(Fact("", "", kept["time"], OUTPUT, _output([kept], "", {}), origin))
     # Last, since the passages were stored less the values that this had explained before them.
     memory.known = of_kinds(old["known"], VALUE_KINDS)

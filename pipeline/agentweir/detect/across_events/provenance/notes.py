@@ -50,12 +50,15 @@ class PassageNote(Wording):
     alerts: list[str]
 
 
-class Output(Wording):
-    """Outside text."""
-
+class OutsideWording(Wording):
     passages: list[PassageNote]
     tokens: Digests
     """Of what lies outside the passages."""
+
+
+class Output(OutsideWording):
+    """Outside text."""
+
     is_description: bool
     is_recalled: bool
     """Whether it comes from the agent's long-term memory."""

@@ -9,7 +9,13 @@ from agentweir.alerts.model import Evidence
 from agentweir.base.text import utf8
 from agentweir.detect.across_events.model import Trigger
 from agentweir.detect.across_events.provenance import wording
-from agentweir.detect.across_events.provenance.notes import Action, Output, PassageNote, Request
+from agentweir.detect.across_events.provenance.notes import (
+    Action,
+    Output,
+    OutsideWording,
+    PassageNote,
+    Request,
+)
 from agentweir.detect.prose import digests
 from agentweir.detect.prose.digests import ADDRESS, DOTTED_NAME, NAME, SIZE, Digests, without
 from agentweir.detect.prose.plain import decoded, plain, plain_utf8
@@ -62,18 +68,24 @@ def _request_of(text: str, is_user: bool) -> Request:
     }
 
 
-def output_of(
-    event: Event, marked: MarkedText, alerts: Sequence[Trigger], evidence: Evidence
-) -> Output:
+def text_of(
+    marked: MarkedText, is_guessed: bool, alerts: Sequence[Trigger], evidence: Evidence
+) -> OutsideWording:
     # A text of unknown role may be the user's own, so the model's word is not enough there.
-    passages = [p for p in marked.passages if p.rules or not event.guessed_key]
+    passages = [p for p in marked.passages if p.rules] if is_guessed else marked.passages
     return {
         "passages": [passage_of(passage, alerts, evidence) for passage in passages],
         "tokens": digests.tokens_in(marked.rest, *_OF_AN_OUTPUT),
+        "clauses": digests.clauses_in(marked.rest[:_OPENING], _OUTPUT_CLAUSES),
+    }
+
+
+def output_of(event: Event, text: OutsideWording) -> Output:
+    return {
+        **text,
         "is_description": "tool_description" in event.fields,
         "is_recalled": recalls(words_of(event.tool_name)),
         "is_timed": event.time is not None and not event.is_history,
-        "clauses": digests.clauses_in(marked.rest[:_OPENING], _OUTPUT_CLAUSES),
     }
 
 

@@ -5,9 +5,11 @@ from __future__ import annotations
 import math
 from bisect import bisect_right
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import Any
 from zlib import crc32
+
+from msgspec import Struct, convert, field
+from msgspec.structs import astuple, replace
 
 from agentweir.detect.across_events.model import Fact, StepResult
 from agentweir.detect.across_events.provenance.memory import SessionMemory, tokens_of
@@ -27,8 +29,7 @@ _ID_END = 10
 JudgeAction = Callable[[Fact, SessionMemory], None]
 
 
-@dataclass(slots=True)
-class HeldFact:
+class HeldFact(Struct, gc=False):
     fact: Fact
     mark: str
     """The same for every report of one happening that tells the same."""
@@ -37,12 +38,11 @@ class HeldFact:
     is_judged: bool = False
 
 
-@dataclass(slots=True)
-class Timeline:
+class Timeline(Struct, gc=False):
     """The window of facts whose order may still change, and the memory of all before them."""
 
     memory: SessionMemory = field(default_factory=SessionMemory)
-    window: list[HeldFact] = field(default_factory=list)
+    window: list[HeldFact] = []
     size: int = 0
     seen: str = ""
     has_passages: bool = False
@@ -51,7 +51,7 @@ class Timeline:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Timeline:
-        window = [HeldFact(**e | {"fact": Fact.from_json(e["fact"])}) for e in stored["window"]]
+        window = convert(stored["window"], list[HeldFact])
         read: dict[str, Any] = {"memory": SessionMemory(**stored["memory"]), "window": window}
         return cls(**stored | read)
 
@@ -76,7 +76,8 @@ class Timeline:
                 return
             entry, is_latest = merged, False
         self._insert(entry, out, is_latest=is_latest)
-        self._close(self._overflow(), judge, out)
+        if count := self._overflow():
+            self._close(count, judge, out)
 
     def due(self, wait: float) -> float | None:
         """When ``settle`` next has work."""
@@ -107,7 +108,7 @@ class Timeline:
                 if first is old and fuller is old:
                     return None
                 self.size -= self.window.pop(place).size
-                fact = fuller.fact._replace(time=first.fact.time)
+                fact = replace(fuller.fact, time=first.fact.time)
                 return HeldFact(fact, fuller.mark, fuller.size, old.arrived)
         return None if is_known else new
 
@@ -166,9 +167,12 @@ def _mark_of(fact: Fact, told: str) -> str:
 
 def _size_of(fact: Fact, told: str) -> int:
     """About as many bytes as it takes when it is stored."""
-    passages = fact.value.get("passages", ())
-    orders = sum([len(tokens) for passage in passages for _, tokens in passage["orders"]])
-    return len(told) + orders + len("".join(fact.origin)) + _BYTES_OF_A_NOTE * (1 + len(passages))
+    size = len(told) + len("".join(astuple(fact.origin))) + _BYTES_OF_A_NOTE
+    for passage in fact.value.get("passages", ()):
+        size += _BYTES_OF_A_NOTE
+        for _, tokens in passage["orders"]:
+            size += len(tokens)
+    return size
 
 
 def _time_of(entry: HeldFact) -> float:

@@ -198,12 +198,12 @@ _BASE_FORMS = {
 _KNOWN = frozenset().union(_ACTS, _OBJECTS, _ACTS_IN_PROSE, _BASE_FORMS, *_IN_A_REQUEST.values())
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _acts_of_any_form(words: frozenset[str]) -> set[str]:
     return _acts(words | {_BASE_FORMS[word] for word in words if word in _BASE_FORMS})
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _acts_in_a_request(words: frozenset[str]) -> set[str]:
     return _acts(words) | {act for act, own in _IN_A_REQUEST.items() if not own.isdisjoint(words)}
 
