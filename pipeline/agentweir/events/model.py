@@ -33,6 +33,10 @@ EVERY_ROLE = (
 )
 """The ATR fields that a text of unknown role is matched as."""
 
+DENY, LET_THROUGH = "deny", "let_through"
+DECISIONS = (DENY, "ask", "warn", LET_THROUGH, "would_deny", "would_ask", "would_warn")
+"""What a guard can say of a record. Those with ``would`` are from a dry run."""
+
 
 class Outcome(StrEnum):
     """What became of a record. Each record has exactly one outcome."""
@@ -149,6 +153,10 @@ class Event(Struct, gc=False):
     """Of a call: the MCP annotation that its tool was listed with."""
     failed: bool | None = None
     """Of a tool's result: what the log itself says. It is no part of the event's identity."""
+    decision: str = ""
+    """A guard's, if it had one. Like ``call_key``, it is no part of the event's identity."""
+    call_key: str = ""
+    """The guard's digest of a call's tool and arguments."""
 
     def __post_init__(self) -> None:
         count_events(1)

@@ -30,6 +30,7 @@ from agentweir.events.json_values import (
 from agentweir.events.limits import MAX_RECORD_EVENTS, CrowdedRecordError, at_most, most_values
 from agentweir.events.memory import Memories
 from agentweir.events.model import (
+    DECISIONS,
     LONGEST_ID,
     MAX_DEPTH,
     MAX_RECORD_BYTES,
@@ -52,6 +53,7 @@ _RARE_LABELS = frozenset({"agent_id", "agentId", "user_id", "userId", "server", 
 _MOST_WRAPPERS = 6
 _LONGEST_RECORD_ID = 200
 _SCHEMA_REGISTRY_HEADER = 5
+_CALL_KEY = re.compile(r"[0-9a-f]{16}")
 _MCP_TOOL = re.compile(r"mcp__(.{1,100}?)__")
 
 
@@ -229,11 +231,17 @@ class RecordReader:
         if found:
             read = {*inner, "log"} if "log_processed" in inner else inner
             beside = {key: value for key, value in wrapper.items() if key not in read}
+            record_id = first_text(wrapper, "record_id")[:_LONGEST_RECORD_ID]
+            guard = _taken_decision(beside) if record_id and "guard" in beside else None
             found.events = _completed(with_unread(beside, found.events), within)
-            # A record that is delivered twice has two positions, but one id.
-            if record_id := first_text(wrapper, "record_id")[:_LONGEST_RECORD_ID]:
+            if record_id:
                 for event in found.events:
+                    # A record that is delivered twice has two positions, but one id.
                     event.anchor = event.anchor or f"record {record_id} {event.path}"
+                    # The outermost wrapper has the last word, so a payload cannot forge one.
+                    event.decision = event.call_key = ""
+                if guard:
+                    _give_decision(guard, found.events)
             return found
         if self._is_forced:
             events = _read_as(self._formats[0], wrapper, _labelled(wrapper, context))
@@ -259,6 +267,25 @@ class RecordReader:
             return None
         found = self._find(value, _deeper(context))
         return found.events if found else None
+
+
+def _taken_decision(beside: Object) -> Object | None:
+    """Takes out the object ``guard``, if it is a guard's. Any other is swept like an unknown key."""
+    is_known = as_object(beside["guard"]).get("decision") in DECISIONS
+    return as_object(beside.pop("guard")) if is_known else None
+
+
+def _give_decision(guard: Object, events: list[Event]) -> None:
+    call = first_text(guard, "call")
+    call_key = call if _CALL_KEY.fullmatch(call) else ""
+    own = [event for event in events if not event.is_history]
+    # The hook of a result repeats its call, which has run and was judged by itself.
+    if not call_key and any(
+        event.type == "tool_response" and not event.guessed_key for event in own
+    ):
+        own = [event for event in own if event.type != "tool_call"]
+    for event in own:
+        event.decision, event.call_key = guard["decision"], call_key
 
 
 def _has_text(events: list[Event]) -> bool:

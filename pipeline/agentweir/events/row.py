@@ -7,6 +7,8 @@ from msgspec import Struct
 
 WHOLE, ALERTED, FAILED = 1 << 24, 1 << 25, 1 << 26
 """The bits of a row's ``detail``. Those below count the text of a fragment or a partial call."""
+DECIDED, DENIED = 1 << 27, 1 << 28
+"""Further bits, which the store sets from a row's ``decision``."""
 
 
 class EventRow(Struct, gc=False):
@@ -28,6 +30,8 @@ class EventRow(Struct, gc=False):
     failed: bool
     doubt: str
     text: str
+    decision: str
+    call_key: str
     source: str
     record_digest: str
     place: int

@@ -36,6 +36,8 @@ class RecordedChange(NamedTuple):
     revision: int
     was_reopened: bool
     age_seconds: int
+    control: str
+    call_key: str
 
 
 class HistoryEntry(NamedTuple):
@@ -49,6 +51,10 @@ class HistoryEntry(NamedTuple):
     verdict: str
     note: str
     seen: Gravity
+    control: str = ""
+    """What its author told the guards, if anything. The status then stayed as it was."""
+    call_key: str = ""
+    """Of the call that was allowed."""
 
 
 def is_made(change: StatusChange, incident: Incident, recorded: Sequence[RecordedChange]) -> bool:

@@ -12,7 +12,7 @@ from agentweir.base.errors import AgentweirError
 from agentweir.rules.model import SEVERITIES
 
 IncidentStage = Literal["attempted", "followed"]
-CallOutcome = Literal["unknown", "refused", "succeeded"]
+CallOutcome = Literal["unknown", "refused", "succeeded", "blocked"]
 IncidentStatus = Literal["open", "acknowledged", "closed"]
 
 STAGES: tuple[IncidentStage, ...] = get_args(IncidentStage)
@@ -34,7 +34,7 @@ class Gravity(NamedTuple):
     outcome: CallOutcome
 
     def worse_than(self, seen: Gravity) -> list[str]:
-        """What has got worse, in words. A refusal is no worse than an unknown outcome."""
+        """What has got worse, in words. Of the outcomes, only a success is."""
         reasons = []
         if SEVERITIES.index(self.severity) > SEVERITIES.index(seen.severity):
             reasons.append(f"the severity rose to {self.severity}")
@@ -144,10 +144,8 @@ class StatusChange:
             raise AgentweirError(problem)
 
     def _problem(self) -> str:
-        if not self.author.strip() or len(self.author) > LONGEST_AUTHOR:
-            return f"a change needs an author, of at most {LONGEST_AUTHOR} characters"
-        if len(self.note) > LONGEST_NOTE:
-            return f"the note is longer than {LONGEST_NOTE:,} characters"
+        if problem := problem_with(self.author, self.note):
+            return problem
         if self.status is None and not self.note.strip():
             return "the note is empty"
         if self.status not in (None, *STATUSES):
@@ -160,3 +158,12 @@ class StatusChange:
         if self.seen and any(v not in values for v, values in zip(self.seen, known, strict=True)):
             return "the severity, stage or outcome that was seen is not a known one"
         return ""
+
+
+def problem_with(author: str, note: str) -> str:
+    """Why these cannot go into an incident's history. Empty if they can."""
+    if not author.strip() or len(author) > LONGEST_AUTHOR:
+        return f"a change needs an author, of at most {LONGEST_AUTHOR} characters"
+    if len(note) > LONGEST_NOTE:
+        return f"the note is longer than {LONGEST_NOTE:,} characters"
+    return ""

@@ -41,7 +41,7 @@ class EventRowMaker:
             detail |= min(len(event.content), WHOLE - 1)
         elif not event.is_bare_name:
             detail |= WHOLE
-        if has_own_identity and not self._recent.is_new(identity ^ detail):
+        if has_own_identity and not self._recent.is_new(identity ^ detail) and not event.decision:
             return None
         moment = record.time_of(event)
         labels: Sequence[str] = (
@@ -67,6 +67,8 @@ class EventRowMaker:
             failed,
             doubt,
             self._keeper.text(event, call, hits, failed or doubt == UNCLEAR),
+            event.decision,
+            event.call_key,
             record.source,
             record.digest,
             place,

@@ -9,10 +9,11 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
-from msgspec.structs import asdict, astuple, replace
+from msgspec.structs import astuple, replace
 
 from agentweir.base.digest_key import Keyring
-from agentweir.events.row import ALERTED, FAILED, WHOLE, EventRow
+from agentweir.events.model import DENY
+from agentweir.events.row import ALERTED, DECIDED, DENIED, FAILED, WHOLE, EventRow
 from agentweir.store.connection import Connection, Row, chunks
 from agentweir.store.digest_keys import other_keys_in_use
 from agentweir.store.refusals import add_or_refuse
@@ -20,6 +21,7 @@ from agentweir.store.refusals import add_or_refuse
 _COLUMNS = EventRow.__struct_fields__[:-1]
 _WHEN = ("timestamp", "session_id")
 _WHERE = ("source", "text_path", "record_digest", "place")
+_DECISION = DECIDED | DENIED
 _IDS_PER_LOOKUP = 50_000
 _PROBE_IDENTITY = (1 << 64) - 1
 """The view leaves it out."""
@@ -51,10 +53,15 @@ def add_events(
 def _distinct(rows: Sequence[EventRow]) -> list[EventRow]:
     best: dict[int, EventRow] = {}
     for row in rows:
-        first = best.setdefault(row.identity, row)
-        if first is not row and _rank(row.detail) > _rank(first.detail):
-            best[row.identity] = _completing(asdict(first), row)
+        own = _with_decision_bits(row) if row.decision else row
+        first = best.setdefault(own.identity, own)
+        if first is not own and _tells_more(own.detail, first.detail):
+            best[own.identity] = _merged(first, own)
     return [*best.values()]
+
+
+def _with_decision_bits(row: EventRow) -> EventRow:
+    return replace(row, detail=row.detail | DECIDED | DENIED * (row.decision == DENY))
 
 
 def _with_keyed_identities(
@@ -75,17 +82,29 @@ def _with_keyed_identities(
 
 def _rank(detail: int) -> tuple[int, int]:
     """How much a sighting tells. A tool's bare name can alert, and yet tells less than its call."""
-    return detail & (FAILED | WHOLE), detail
+    return detail & (FAILED | WHOLE), detail & ~_DECISION
 
 
-def _completing(first: Row, later: EventRow) -> EventRow:
+def _tells_more(later: int, first: int) -> bool:
+    return _rank(later) > _rank(first) or later & _DECISION > first & _DECISION
+
+
+def _merged(first: EventRow, later: EventRow) -> EventRow:
+    """The fuller of two sightings, with a guard's denial, or else with its first decision."""
+    row = _completing(first, later) if _rank(later.detail) > _rank(first.detail) else first
+    decided = max(first, later, key=lambda one: one.detail & _DECISION)
+    detail = row.detail | decided.detail & _DECISION
+    return replace(row, decision=decided.decision, call_key=decided.call_key, detail=detail)
+
+
+def _completing(first: EventRow, later: EventRow) -> EventRow:
     """The row that takes the place of an earlier one that told less.
 
     An alert names the sighting that raised it, so the first to alert brings its own source.
     """
-    alerted = first["detail"] & ALERTED
+    alerted = first.detail & ALERTED
     names = _WHEN if later.detail & ALERTED and not alerted else _WHEN + _WHERE
-    kept: dict[str, Any] = {name: first[name] for name in names}
+    kept: dict[str, Any] = {name: getattr(first, name) for name in names}
     return replace(later, detail=later.detail | alerted, **kept)
 
 
@@ -93,9 +112,9 @@ def _add_distinct(connection: Connection, rows: Sequence[EventRow]) -> int:
     stored = _stored(connection, [row.identity for row in rows if row.may_recur])
     new = [row for row in rows if row.identity not in stored]
     known = (row for row in rows if row.identity in stored)
-    if fuller := [r for r in known if _rank(r.detail) > _rank(stored[r.identity]["detail"])]:
+    if fuller := [r for r in known if _tells_more(r.detail, stored[r.identity]["detail"])]:
         whole = _stored_in_full(connection, [stored[row.identity] for row in fuller])
-        new += [_completing(whole[r.identity], r) if r.identity in whole else r for r in fuller]
+        new += [_merged(whole[r.identity], r) if r.identity in whole else r for r in fuller]
     connection.insert_values("stored_events", _COLUMNS, (astuple(row)[:-1] for row in new))
     return len(new)
 
@@ -110,9 +129,9 @@ def _stored(connection: Connection, identities: list[int]) -> dict[int, Row]:
     return {copy["identity"]: copy for copy in sorted(found, key=lambda copy: copy["detail"])}
 
 
-def _stored_in_full(connection: Connection, copies: list[Row]) -> dict[int, Row]:
+def _stored_in_full(connection: Connection, copies: list[Row]) -> dict[int, EventRow]:
     sql = f"""
-        SELECT identity, detail, {", ".join(_WHEN + _WHERE)} FROM stored_events
+        SELECT {", ".join(_COLUMNS)} FROM stored_events
         WHERE toDate32(timestamp) IN (SELECT toDate32(arrayJoin(%(days)s)))
             AND session_id IN (SELECT arrayJoin(%(sessions)s)) AND identity IN ({_IDS})
         ORDER BY precedence
@@ -122,7 +141,8 @@ def _stored_in_full(connection: Connection, copies: list[Row]) -> dict[int, Row]
         "sessions": [*{copy["session_id"] for copy in copies}],
         "ids": str([copy["identity"] for copy in copies]),
     }
-    return {copy["identity"]: copy for copy in connection.select(sql, parameters)}
+    found = connection.select(sql, parameters)
+    return {copy["identity"]: EventRow(**copy, may_recur=True) for copy in found}
 
 
 def _probe(connection: Connection) -> None:

@@ -14,7 +14,7 @@ from agentweir.incidents.changes import (
     require_current,
 )
 from agentweir.incidents.model import Gravity, Incident, IncidentState, StatusChange
-from agentweir.store.connection import Connection, to_json
+from agentweir.store.connection import Connection, Row, to_json
 from agentweir.store.errors import StoreError
 from agentweir.store.incidents import find_incident, incident_state
 
@@ -31,11 +31,14 @@ def change_status(reader: Connection, incident_id: str, change: StatusChange) ->
     Raises StaleChangeError if the incident is no longer what the author saw. It writes on a
     connection of its own, which migrates nothing and leaves the retention alone.
     """
-    with _writer(reader) as writer:
+    with changes_writer(reader) as writer:
         attempted = change
         for _ in range(_ATTEMPTS):
             # In this order, the history has every change that the state shows.
-            state, recorded = incident_state(writer, incident_id), _recorded(writer, incident_id)
+            state, recorded = (
+                incident_state(writer, incident_id),
+                recorded_changes(writer, incident_id),
+            )
             if any(is_made(one, state.incident, recorded) for one in (change, attempted)):
                 # Again, since another request may have made it between those two reads.
                 return find_incident(writer, incident_id) or state.incident
@@ -53,32 +56,39 @@ def _record(
 ) -> None:
     """Inserts a change, unless another writer has just taken its place in the history."""
     incident, author, note = state.incident, change.author.strip(), change.note.strip()
+    row = note_row(incident, recorded, author, note)
+    if change.status:
+        place: object = incident.revision + 1
+        hashes = [*state.alert_hashes | state.content_hashes]
+        row |= {"status": change.status, "verdict": change.verdict}
+        row |= {"revision": place, "seen_hashes": hashes, "is_note": False}
+    else:
+        place = author, note, sum((one.author, one.note) == (author, note) for one in recorded)
+    token = sha256(to_json((incident.incident_id, place))).hexdigest()
+    writer.insert("incident_changes", [row], token=token)
+
+
+def note_row(incident: Incident, recorded: Sequence[RecordedChange], author: str, note: str) -> Row:
+    """A row of the history that leaves the status as it is."""
     decisions = [one for one in recorded if not one.is_note]
     was_held = bool(decisions) and decisions[-1].status != "open"
-    row = incident.gravity._asdict() | {
+    return incident.gravity._asdict() | {
         "incident_id": incident.incident_id,
         "author": author,
         "note": note,
         "seen_until": incident.last_detected_at,
         "was_reopened": was_held and incident.status == "open",
+        "status": incident.status,
+        "verdict": incident.verdict,
+        "revision": incident.revision,
+        "is_note": True,
     }
-    if change.status:
-        place: object = incident.revision + 1
-        hashes = [*state.alert_hashes | state.content_hashes]
-        row |= {"status": change.status, "verdict": change.verdict}
-        row |= {"revision": place, "seen_hashes": hashes}
-    else:
-        place = author, note, sum((one.author, one.note) == (author, note) for one in recorded)
-        row |= {"status": incident.status, "verdict": incident.verdict}
-        row |= {"revision": incident.revision, "is_note": True}
-    token = sha256(to_json((incident.incident_id, place))).hexdigest()
-    writer.insert("incident_changes", [row], token=token)
 
 
 def may_change_status(reader: Connection) -> bool:
     """Whether the store's user may change incidents. It is tried with an insert of no rows."""
     try:
-        with _writer(reader) as writer:
+        with changes_writer(reader) as writer:
             writer.execute("INSERT INTO incident_changes (incident_id) SELECT '' WHERE 0")
     except ChangeDeniedError:
         return False
@@ -87,15 +97,16 @@ def may_change_status(reader: Connection) -> bool:
 
 def incident_history(connection: Connection, incident: Incident) -> list[HistoryEntry]:
     """Every change of an incident, oldest first."""
-    return history_of(incident, _recorded(connection, incident.incident_id))
+    return history_of(incident, recorded_changes(connection, incident.incident_id))
 
 
-def _recorded(connection: Connection, incident_id: str) -> list[RecordedChange]:
+def recorded_changes(connection: Connection, incident_id: str) -> list[RecordedChange]:
     rows = connection.select(
         """
         SELECT
             changed_at, author, status, verdict, note, severity, stage, outcome, seen_until,
-            is_note, revision, was_reopened, age('second', changed_at, now64()) AS age_seconds
+            is_note, revision, was_reopened, age('second', changed_at, now64()) AS age_seconds,
+            control, call_key
         FROM incident_changes WHERE incident_id = {id:String} ORDER BY revision, is_note, changed_at
         """,
         {"id": incident_id},
@@ -108,7 +119,8 @@ def _recorded(connection: Connection, incident_id: str) -> list[RecordedChange]:
 
 
 @contextmanager
-def _writer(reader: Connection) -> Iterator[Connection]:
+def changes_writer(reader: Connection) -> Iterator[Connection]:
+    """A connection of its own, on which a missing grant raises ChangeDeniedError."""
     denied = ChangeDeniedError(
         f"{reader.location}: this user may read incidents but not change them. That needs "
         f"INSERT on `{reader.location.database}`.incident_changes, and a user who is not read-only"
