@@ -1,13 +1,10 @@
 """One connection to either engine. It is safe to share between threads."""
 
-import fcntl
 import importlib.util
 import logging
-import os
 import random
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from typing import Any, TypeVar
 
 import clickhouse_connect
@@ -19,6 +16,7 @@ from agentweir.base.json_bytes import json_bytes
 from agentweir.base.retry import Retry
 from agentweir.base.text import well_formed
 from agentweir.store.errors import ReplicaBusyError, StoreError, store_errors
+from agentweir.store.folder_turns import FolderInUseError, is_held_elsewhere, make_folder
 from agentweir.store.location import Folder, Server, StoreLocation
 
 Row = dict[str, Any]
@@ -243,36 +241,18 @@ def _embedded_client(folder: Folder) -> Client:
             "the embedded engine is not installed: install agentweir with its `embedded` extra, "
             "or set AGENTWEIR_CLICKHOUSE to a server's URL"
         )
-    try:
-        folder.path.mkdir(mode=0o700, parents=True, exist_ok=True)
-    except OSError as error:
-        raise StoreError(f"cannot create the folder {folder.path}: {error.strerror}") from error
-    in_use = StoreError(
-        f"another process is using the {folder}. Only a server can be shared: "
-        "`make stack` starts one, and AGENTWEIR_CLICKHOUSE names it"
-    )
+    make_folder(folder)
     # The engine would refuse too, but only after printing an error of its own.
-    if _locked_by_another_process(folder):
-        raise in_use
+    if is_held_elsewhere(folder):
+        raise FolderInUseError.of(folder)
     try:
         return clickhouse_connect.get_client(
             interface="chdb", path=str(folder.path), tz_mode="aware"
         )
     except ProgrammingError as error:
         if "Cannot lock file" in str(error):
-            raise in_use from error
+            raise FolderInUseError.of(folder) from error
         raise
-
-
-def _locked_by_another_process(folder: Folder) -> bool:
-    with suppress(FileNotFoundError), (folder.path / "status").open() as status:
-        if status.readline() in ("", f"PID: {os.getpid()}\n"):
-            return False
-        try:
-            fcntl.flock(status, fcntl.LOCK_SH | fcntl.LOCK_NB)
-        except BlockingIOError:
-            return True
-    return False
 
 
 def ping(connection: Connection) -> None:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, closing, nullcontext
 from typing import Self
 
 from agentweir.settings import Settings
 from agentweir.store import earlier_rulesets, frameworks, migrations, retention
 from agentweir.store.connection import Connection, Parameters, Row
 from agentweir.store.errors import StoreError
+from agentweir.store.folder_turns import promise_to_let_go, turn
 from agentweir.store.location import Folder, locate
 from agentweir.store.read_only import ReadOnlySql
 
@@ -18,23 +19,29 @@ from agentweir.store.read_only import ReadOnlySql
 class Store:
     """An open store. Every method may be called from any thread, and again after any failure."""
 
-    def __init__(self, connection: Connection, *, write: bool) -> None:
+    def __init__(self, connection: Connection, opened: ExitStack, *, write: bool) -> None:
         self._connection = connection
         self._write = write
         self._reader = None if write else connection
         self._read_only: ReadOnlySql | None = None
         self._lock = threading.RLock()
-        self._open = ExitStack()
-        self._open.callback(connection.close)
+        self._open = opened
 
     @classmethod
-    def open(cls, settings: Settings, *, write: bool) -> Store:
-        """Connects to the store. A writer also creates and migrates it, and applies retention."""
+    def open(cls, settings: Settings, *, write: bool, lets_go: bool = False) -> Store:
+        """Connects to the store. A writer also creates and migrates it, and applies retention.
+
+        Other processes wait for an embedded store that ``lets_go``. So they do for a reader's,
+        since a command that reads soon ends.
+        """
         location = locate(settings)
         if not write and isinstance(location, Folder) and not location.holds_a_store:
             raise migrations.nothing_stored(location)
-        connection = Connection(location, write=write)
-        try:
+        with ExitStack() as opened:
+            with turn(location) if isinstance(location, Folder) else nullcontext():
+                if isinstance(location, Folder) and (lets_go or not write):
+                    opened.enter_context(promise_to_let_go(location))
+                connection = opened.enter_context(closing(Connection(location, write=write)))
             if write:
                 migrations.migrate(connection)
                 frameworks.update_frameworks(connection)
@@ -44,10 +51,7 @@ class Store:
                 )
             else:
                 migrations.require_current_schema(connection)
-        except BaseException:
-            connection.close()
-            raise
-        return cls(connection, write=write)
+            return cls(connection, opened.pop_all(), write=write)
 
     def writer(self) -> Connection:
         """The connection for the functions of this package that write, or read what they wrote."""
