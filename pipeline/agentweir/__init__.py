@@ -11,14 +11,26 @@ if TYPE_CHECKING:
     from agentweir.alerts.model import Alert
     from agentweir.alerts.references import Encoded, ReferenceCodec
     from agentweir.api import Detector
+    from agentweir.enforcement.decision import Decision
+    from agentweir.enforcement.session import Session
 
-__all__ = ["AgentweirError", "Alert", "Detector", "Encoded", "ReferenceCodec"]
+__all__ = [
+    "AgentweirError",
+    "Alert",
+    "Decision",
+    "Detector",
+    "Encoded",
+    "ReferenceCodec",
+    "Session",
+]
 
 _MODULES = {
     "Alert": "alerts.model",
+    "Decision": "enforcement.decision",
     "Detector": "api",
     "Encoded": "alerts.references",
     "ReferenceCodec": "alerts.references",
+    "Session": "enforcement.session",
 }
 
 

@@ -18,6 +18,7 @@ from pydantic import (
 
 from agentweir.alerts.model import MAX_RECORD_ALERTS, EventText, Evidence
 from agentweir.base.errors import AgentweirError
+from agentweir.base.paths import data_folder
 from agentweir.base.secret_files import SecretError, read_secret
 from agentweir.events.limits import MAX_RECORD_EVENTS
 from agentweir.events.model import MAX_DEPTH, MAX_RECORD_BYTES
@@ -191,6 +192,15 @@ class Settings(BaseModel):
     """Of one request's body, both as it is sent and inflated."""
     intake_ack_seconds: float = Field(5, gt=0, allow_inf_nan=False)
     """How long the intake waits for Kafka before it tells the sender to retry."""
+    guard_folder: Path | None = None
+    """For sessions' state and undelivered records. Unset, it is in the user's data folder."""
+    guard_buffer_bytes: int = Field(1 << 30, ge=1)
+    """Of undelivered records."""
+    guard_fleet: Annotated[
+        list[Annotated[str, Field(pattern=r"^https?://[^/@\s]+(/\S*)?$")]],
+        BeforeValidator(_split_on_commas),
+    ] = []
+    """The URLs of all guards that share sessions, this one included."""
     judge: SecretStr | None = None
     """A base URL, ``private+URL``, ``onnx`` or ``off``. Secret, because a URL can hold a key."""
     judge_file: Path | None = None
@@ -221,6 +231,10 @@ class Settings(BaseModel):
     """For a private judge. The lower, the more noise. Unset, it is the model's own."""
     private_judge_token: SecretStr | None = None
     private_judge_token_file: Path | None = None
+
+    @property
+    def guard_root(self) -> Path:
+        return self.guard_folder or data_folder() / "guard"
 
     @property
     def rules_location(self) -> str | None:

@@ -7,7 +7,7 @@ from agentweir.detect.scanner import Scanner
 from agentweir.events.model import Record
 from agentweir.repository.loader import load_rules
 from agentweir.review.gate import deployment_problems
-from agentweir.rules.tuning import reference
+from agentweir.rules.tuner import reference
 from samples import condition, rule, write_repository
 
 TWO = [condition("needle"), condition("pin")]

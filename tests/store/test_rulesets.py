@@ -5,7 +5,7 @@ from store_samples import alert, rule
 from agentweir.patterns.model import Pattern
 from agentweir.repository.loader import load_rules
 from agentweir.rules.model import RuleSet, TextCondition
-from agentweir.rules.tuning import reference
+from agentweir.rules.tuner import reference
 from agentweir.store import Store
 from agentweir.store.hits import add_hits
 from agentweir.store.rulesets import add_ruleset

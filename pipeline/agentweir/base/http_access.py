@@ -14,15 +14,18 @@ _HOST_HEADER = re.compile(r"(?:\[([0-9a-fA-F:.]+)\]|([\w.-]+))(?::\d+)?")
 class HttpAccess:
     """Checks a request's host and token. Only on loopback may there be no token."""
 
-    def __init__(self, host: str, token: str, server: str, names: Iterable[str] = ()) -> None:
-        """``server`` is the command's name, which is also part of its token's variable.
+    def __init__(
+        self, host: str, token: str, server: str, names: Iterable[str] = (), variable: str = ""
+    ) -> None:
+        """``server`` is the command's name. Its token's ``variable`` is by default named for it.
 
         ``names`` are further host names to answer, such as a proxy's.
         """
         if not token and not is_loopback(host):
+            variable = variable or f"AGENTWEIR_{server.upper().replace('-', '_')}_TOKEN"
             raise AgentweirError(
                 f"{host!r} is not a loopback address, so the {server} needs a token: "
-                f"set AGENTWEIR_{server.upper().replace('-', '_')}_TOKEN or give --token-file"
+                f"set {variable} or give --token-file"
             )
         self.host = host
         self._names = {_allowed_name(name) for name in names}

@@ -1,6 +1,7 @@
 """Where shipped data, caches, the digest key and the embedded store live."""
 
 import os
+from hashlib import sha256
 from pathlib import Path
 
 import platformdirs
@@ -24,3 +25,10 @@ def config_folder() -> Path:
 
 def data_folder() -> Path:
     return Path(platformdirs.user_data_dir("agentweir"))
+
+
+def private_folder(root: Path, purpose: str) -> Path:
+    """Makes a folder that only this user can enter, and that is the same for the same purpose."""
+    folder = root.expanduser().resolve() / sha256(os.fsencode(purpose)).hexdigest()[:16]
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder

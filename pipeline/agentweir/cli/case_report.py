@@ -7,7 +7,7 @@ from agentweir.base.text import count, visible
 from agentweir.cli.options import Format
 from agentweir.cli.output import print_json, say
 from agentweir.detect.candidates.model import JudgeCounts
-from agentweir.review.gate import ExceptionResult, why_it_cannot_run
+from agentweir.review.gate import TuningCaseResult, why_it_cannot_run
 from agentweir.review.self_test import CaseResult
 from agentweir.rules.model import NEEDS_A_JUDGE, Rule
 
@@ -17,20 +17,20 @@ _LEFT_OUT = ("skipped", "unjudged")
 def report_cases(
     rules: Sequence[Rule],
     results: Sequence[CaseResult],
-    exceptions: Sequence[ExceptionResult],
+    tuning: Sequence[TuningCaseResult],
     output: Format,
 ) -> int:
     """Returns the exit status. As for a reload, a pinned source's failure is only a warning."""
     rows = [(r.rule.id, r.case.kind, r.case.location[-1], r.verdict, r.detail) for r in results]
     rows += [
         (
-            e.exemption.id,
-            f"exception_{e.kind}",
+            e.name,
+            f"{e.entry}_{e.kind}",
             e.number,
             "failed" if e.failure else "passed",
             e.failure,
         )
-        for e in exceptions
+        for e in tuning
     ]
     failures = [(r.problem(), r.rule.is_local) for r in results if r.verdict == "failed"]
     failures += [
@@ -38,7 +38,7 @@ def report_cases(
         for rule in rules
         if rule.cannot_run not in ("", NEEDS_A_JUDGE)
     ]
-    failures += [(r.problem(), r.exemption.is_local) for r in exceptions if r.failure]
+    failures += [(r.problem(), not r.place.is_warning) for r in tuning if r.failure]
     if output == "json":
         columns = ("id", "kind", "index", "verdict", "detail")
         print_json(dict(zip(columns, row, strict=True)) for row in rows)

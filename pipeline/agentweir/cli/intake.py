@@ -1,16 +1,14 @@
 """``agentweir intake``."""
 
 import sys
-from pathlib import Path
-from typing import Annotated
 
 import typer
-from typer import Option
 
 from agentweir.cli.options import (
     HostOption,
     KafkaOption,
     PortOption,
+    SendersTokenOption,
     TopicOption,
 )
 from agentweir.cli.output import say
@@ -22,10 +20,7 @@ commands = typer.Typer()
 def intake(
     host: HostOption = "127.0.0.1",
     port: PortOption = 4318,
-    token_file: Annotated[
-        Path | None,
-        Option(metavar="FILE", help="Holds the senders' token. Default: AGENTWEIR_INTAKE_TOKEN."),
-    ] = None,
+    token_file: SendersTokenOption = None,
     kafka: KafkaOption = None,
     topic: TopicOption = None,
 ) -> None:

@@ -18,6 +18,8 @@ _COMMANDS = {
     "worker": ("stream", "Run the pipeline: read Kafka, match, store alerts, commit."),
     "replay": ("stream", "Scan past records or dead letters again."),
     "intake": ("intake", "Take OTLP and JSON over HTTP, and write them to Kafka."),
+    "guard": ("guard", "Answer agents' hooks, and stop the calls that the policy denies."),
+    "hooks": ("hooks", "Print or install the settings that point an agent at the guard."),
     "tap": ("tap", "Copy an MCP server's messages to Kafka or a file."),
     "alerts": ("store", "List the latest stored alerts, oldest first."),
     "query": ("store", "Run read-only SQL on the store."),

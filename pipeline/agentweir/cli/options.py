@@ -73,4 +73,11 @@ TopicOption = Annotated[
     str | None,
     Option(metavar="NAME", help="Default: the first of AGENTWEIR_TOPICS, or mcp_exchange."),
 ]
+SendersTokenOption = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="Holds the senders' token. Default: AGENTWEIR_INTAKE_TOKEN."),
+]
+DryRunOption = Annotated[
+    bool, Option("--dry-run", help="Record what the policy would stop, and stop nothing.")
+]
 RuleId = Annotated[str, Argument(metavar="ID", help="A rule's id, such as ATR-2026-00401.")]

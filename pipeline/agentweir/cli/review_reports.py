@@ -1,5 +1,6 @@
 """Prints what ``rules diff``, ``rules explain`` and ``rules eval`` found."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import PurePath
@@ -12,6 +13,7 @@ from agentweir.review.diff import Difference
 from agentweir.review.explanation import Explanation
 
 _KINDS = ("gained", "lost", "regraded")
+_RESPONSE_KINDS = ("stricter", "laxer")
 # A comment on GitHub holds 65,536 characters.
 _MOST_MARKDOWN = 60_000
 
@@ -29,10 +31,17 @@ def print_difference(difference: Difference, output: DiffFormat, failures: Seque
     if difference.unscanned:
         headline += f" {count(len(difference.unscanned), 'record')} went unscanned."
     notes = []
+    if any(difference.stops):
+        before, after = (Counter(stops.values()) for stops in difference.stops)
+        notes.append(
+            f"A guard would deny {count(after['deny'], 'call')} and ask about {after['ask']:,}. "
+            f"Before, it would deny {before['deny']:,} and ask about {before['ask']:,}."
+        )
+    kinds = _KINDS + _RESPONSE_KINDS * any(map(difference.total, _RESPONSE_KINDS))
     if silenced := [rule.id for rule in difference.silenced]:
         notes.append(f"{count(len(silenced), 'rule')} can no longer alert: {', '.join(silenced)}")
     rows: list[dict[str, Any]] = [
-        {"rule_id": change.rule_id, **{k: change.count(k) for k in _KINDS}, "title": change.title}
+        {"rule_id": change.rule_id, **{k: change.count(k) for k in kinds}, "title": change.title}
         for change in difference.changes()
     ]
     examples = [
@@ -71,10 +80,12 @@ def _markdown(
 ) -> str:
     lines = ["### Rules diff", "", headline, *(f"\n**Failed: {line}.**" for line in failures)]
     lines += (f"\n{_code(note)}" for note in notes)
+    kinds = [kind for kind in _KINDS + _RESPONSE_KINDS if rows and kind in rows[0]]
     if rows:
-        lines += ["", "| Rule | Gained | Lost | Regraded | Title |", "|---|--:|--:|--:|---|"]
+        headings = " | ".join(kind.capitalize() for kind in kinds)
+        lines += ["", f"| Rule | {headings} | Title |", f"|---|{'--:|' * len(kinds)}---|"]
     for row in rows:
-        cells = [_code(row["rule_id"]), *(f"{row[kind]:,}" for kind in _KINDS), _code(row["title"])]
+        cells = [_code(row["rule_id"]), *(f"{row[kind]:,}" for kind in kinds), _code(row["title"])]
         lines.append("| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |")
     lines += ["", "#### Examples", ""] if any(examples) else []
     for row, shown in zip(rows, examples, strict=True):

@@ -10,7 +10,7 @@ from agentweir.rules.catalogue import moves
 from agentweir.rules.mappings import FRAMEWORKS
 from agentweir.rules.model import Condition, Rule, TextCondition
 from agentweir.rules.states import Standing
-from agentweir.rules.tuning import fingerprint, reference
+from agentweir.rules.tuner import fingerprint, reference
 
 
 def print_rule(rule: Rule, standing: Standing, output: Format) -> None:

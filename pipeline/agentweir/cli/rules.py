@@ -30,7 +30,7 @@ from agentweir.cli.rule_sheet import print_rule
 from agentweir.detect.candidates.finder import sampled_shares
 from agentweir.judge.choice import judge_policy
 from agentweir.repository.loader import pull_sources, upgrade_notice
-from agentweir.review.gate import run_exception_cases
+from agentweir.review.gate import run_exception_cases, run_response_cases
 from agentweir.review.judged_cases import run_judged_cases
 from agentweir.review.profile import profile as measure
 from agentweir.review.self_test import run_cases
@@ -105,14 +105,15 @@ def run_tests(
     chosen = [loaded.rule(rule_id) for rule_id in rule_ids] if rule_ids else loaded.rules
     with progress_display() as progress:
         results = list(run_cases(chosen, loaded, progress))
-        exceptions = [] if rule_ids else list(run_exception_cases(loaded, progress))
+        runs = () if rule_ids else (run_exception_cases, run_response_cases)
+        tuning = [result for run in runs for result in run(loaded, progress)]
     with reading_progress() as bar, open_judge(settings, bar, is_measuring=True) as direct:
         if direct and policy:
             judged = list(run_judged_cases(chosen, direct, policy))
             asked = {result.rule for result in judged}
             results = [r for r in results if r.verdict != "skipped" or r.rule not in asked] + judged
             report_judge_work(direct.name, direct.work, sampled_shares(loaded, policy))
-    raise typer.Exit(report_cases(chosen, results, exceptions, output))
+    raise typer.Exit(report_cases(chosen, results, tuning, output))
 
 
 @commands.command()

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from agentweir.base.errors import AgentweirError
-from agentweir.cli.options import KafkaOption
+from agentweir.cli.options import DryRunOption, KafkaOption, RulesOption
 from agentweir.cli.output import say
 
 commands = typer.Typer()
@@ -53,12 +53,17 @@ def tap(
     server: Annotated[
         str, typer.Option(metavar="NAME", help="The server's name. Default: the one it gives.")
     ] = "",
+    enforce: Annotated[
+        bool, typer.Option("--enforce", help="Answer a denied call with a tool error.")
+    ] = False,
+    dry_run: DryRunOption = False,
+    rules: RulesOption = None,
 ) -> None:
     """Stand between an MCP client and its server, and copy their messages to Kafka or a file.
 
     Give a stdio server's command after --, or an HTTP server with --url and --port. Messages pass
-    unchanged, whether or not Kafka answers. What could not be delivered is reported on standard
-    error and in the log. With a command, the exit status is the server's.
+    unchanged unless --enforce denies one, whether or not Kafka answers. What could not be delivered
+    is reported on standard error and in the log. With a command, the exit status is the server's.
     """
     from functools import partial
 
@@ -73,10 +78,12 @@ def tap(
         raise AgentweirError("give either a server's command after --, or --url")
     if command and (port is not None or host or allow_origin):
         raise AgentweirError("--port, --host and --allow-origin go with --url, not with a command")
+    if not enforce and (dry_run or rules):
+        raise AgentweirError("--dry-run and --rules go with --enforce")
     for flag, label in (("--agent", agent), ("--session", session), ("--server", server)):
         if not label.isprintable():
             raise AgentweirError(f"{flag}: expected printable UTF-8 text")
-    settings = load_settings(kafka=kafka)
+    settings = load_settings(kafka=kafka, rules=rules)
     buffer = TapBuffer(agent, settings.max_record_bytes, server)
     if output:
         deliver = partial(sinks.to_file, buffer, output)
@@ -86,8 +93,14 @@ def tap(
         deliver = partial(sinks.to_kafka, buffer, settings, topic)
         destination = f"{topic} on Kafka at {','.join(settings.kafka)}"
     reporter = Reporter(buffer, destination, _warn)
+    enforcer = None
+    if enforce:
+        from agentweir.tap.enforcer import Enforcer  # The scanner is slow to import.
+
+        enforcer = Enforcer(settings, buffer, _warn, is_dry_run=dry_run)
     if command:
-        run_tapped(command, session or parent_session(over_stdio=True), buffer, deliver, reporter)
+        session = session or parent_session(over_stdio=True)
+        run_tapped(command, session, buffer, enforcer, deliver, reporter)
     if port is None:
         raise AgentweirError("--url needs --port, on which the client will find the tap")
 
@@ -101,7 +114,7 @@ def tap(
     upstream, listener = Upstream(url or ""), Listener(host or _LOOPBACK, port, allow_origin or [])
     own_session = session or parent_session(over_stdio=False)
     connections = HttpConnections(own_session, None if session else PeerSessions(own_session))
-    relay = HttpRelay(upstream, listener, BodyRecorder(buffer, connections), _warn)
+    relay = HttpRelay(upstream, listener, BodyRecorder(buffer, connections, enforcer), _warn)
     run_http_tap(relay, deliver, reporter)
 
 

@@ -5,6 +5,9 @@ from contextlib import contextmanager
 
 from agentweir.intake.refusal import RefusedRequestError, RequestOutcome, oversized
 
+ROOM_IN_FLIGHT = 4
+"""In units of ``intake_max_bytes``."""
+
 Hold = Callable[[int], None]
 """Sets how many bytes one request holds. Raises RefusedRequestError if there is no room."""
 

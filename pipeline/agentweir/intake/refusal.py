@@ -21,6 +21,7 @@ class RequestOutcome(StrEnum):
     INCOMPLETE = auto()
     BUSY = auto()
     KAFKA_AWAY = auto()
+    UNJUDGED = auto()
     WRONG_PROTOCOL = auto()
     INTERNAL_ERROR = auto()
 
@@ -37,6 +38,7 @@ _STATUSES = {
     RequestOutcome.INCOMPLETE: 503,
     RequestOutcome.BUSY: 503,
     RequestOutcome.KAFKA_AWAY: 503,
+    RequestOutcome.UNJUDGED: 503,
 }
 
 

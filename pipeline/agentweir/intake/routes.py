@@ -1,6 +1,5 @@
 """Answers each request: guard, read, split, deliver, and only then reply."""
 
-import re
 from collections.abc import Callable, Iterable
 from functools import partial
 
@@ -9,8 +8,9 @@ from aiohttp import web
 from agentweir.base.http_access import HttpAccess
 from agentweir.base.text import count
 from agentweir.intake import replies
+from agentweir.intake.admission import admit, require_json
 from agentweir.intake.body import read_body
-from agentweir.intake.budget import ByteBudget, Hold
+from agentweir.intake.budget import ROOM_IN_FLIGHT, ByteBudget, Hold
 from agentweir.intake.delivery import ParcelDelivery, RejectedParcel
 from agentweir.intake.otlp import OtlpSplitter, TraceKeys
 from agentweir.intake.otlp_encodings import JSON, LOGS, PROTOBUF, TRACES, OtlpEncoding
@@ -37,10 +37,8 @@ _UNROUTED = {
     417: (RequestOutcome.UNSUPPORTED, "Expect must be 100-continue, or be left out"),
 }
 _FAILED = RequestOutcome.INTERNAL_ERROR, "the intake failed on a request"
-# Never text/plain or a form's types: a web page can send those without the browser asking first.
-_JSON_TYPES = re.compile(r"application/((x-)?(nd)?json(l|-?lines|-seq)?|[\w.-]+\+json)")
 # In units of `intake_max_bytes`. Splitting adds a copy of the resource to each trace.
-_ROOM_FOR_PARCELS, _ROOM_IN_FLIGHT = 2, 4
+_ROOM_FOR_PARCELS = 2
 
 
 class IntakeRoutes:
@@ -50,19 +48,15 @@ class IntakeRoutes:
         self._settings = settings
         self._access = access
         self._delivery = delivery
-        self._budget = ByteBudget(_ROOM_IN_FLIGHT * settings.intake_max_bytes)
+        self._budget = ByteBudget(ROOM_IN_FLIGHT * settings.intake_max_bytes)
         self._trace_keys = TraceKeys()
         self._telemetry = IntakeTelemetry((*_ROUTES, _OTHER), self._budget)
 
     async def answer(self, request: web.Request) -> web.Response:
         try:
-            self._refuse_web_pages(request)
-            if request.method in ("GET", "HEAD") and request.path == "/healthz":
-                return replies.Reply(text="ok\n")
-            if request.method in ("GET", "HEAD") and request.path == "/metrics":
-                content_type = {"Content-Type": "text/plain; version=0.0.4; charset=utf-8"}
-                return replies.Reply(body=self._telemetry.exposition(), headers=content_type)
-            self._check_token_and_route(request)
+            probe = admit(request, self._access, self._telemetry, _ROUTES, _NO_ROUTE)
+            if probe is not None:
+                return probe
             with self._budget.share() as hold:
                 return await self._take(request, hold)
         except RefusedRequestError as refusal:
@@ -79,24 +73,6 @@ class IntakeRoutes:
     ) -> None:
         route = request.path if request.path in _ROUTES else _OTHER
         self._telemetry.count_request(route, outcome, f"{problem} (from {request.remote})")
-
-    def _refuse_web_pages(self, request: web.Request) -> None:
-        if "Origin" in request.headers:
-            cause = "a request with an Origin header comes from a web page, and is not taken"
-        elif self._access.has_token or self._access.serves_host(request.headers.get("Host", "")):
-            return
-        else:
-            cause = "without a token, the Host header must be localhost or a loopback address"
-        raise RefusedRequestError(RequestOutcome.FORBIDDEN, cause)
-
-    def _check_token_and_route(self, request: web.Request) -> None:
-        if not self._access.admits(request.headers.get("Authorization", "")):
-            advice = "send the intake's token in the header Authorization: Bearer TOKEN"
-            raise RefusedRequestError(RequestOutcome.UNAUTHORISED, advice)
-        if request.path not in _ROUTES:
-            raise RefusedRequestError(RequestOutcome.NOT_FOUND, _NO_ROUTE)
-        if request.method != "POST":
-            raise RefusedRequestError(RequestOutcome.WRONG_METHOD, "use POST")
 
     async def _take(self, request: web.Request, hold: Hold) -> web.Response:
         if request.path == _RECORDS:
@@ -119,9 +95,7 @@ class IntakeRoutes:
         return replies.partial_success(request, signal, len(rejected), problem)
 
     async def _take_records(self, request: web.Request, hold: Hold) -> web.Response:
-        if not _JSON_TYPES.fullmatch(request.content_type):
-            advice = "Content-Type must be application/json or application/x-ndjson"
-            raise RefusedRequestError(RequestOutcome.UNSUPPORTED, advice)
+        require_json(request)
         split = partial(split_records, max_depth=self._settings.max_depth)
         parcels = await self._parcels(request, split, hold)
         broken = [f"{parcel.place} is {parcel.fault}" for parcel in parcels if parcel.fault]

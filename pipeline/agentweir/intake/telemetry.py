@@ -1,8 +1,8 @@
-"""The intake's own metrics, and its log of refused requests."""
+"""The metrics of the intake and the guard, and their log of refused requests."""
 
 import logging
 import time
-from collections.abc import Iterable
+from collections.abc import Collection
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, ProcessCollector, generate_latest
 
@@ -14,34 +14,22 @@ log = logging.getLogger(__name__)
 _REPEAT_SECONDS = 30
 
 
-class IntakeTelemetry:
+class RequestTelemetry:
     """Counts what became of requests. A route is one of those given, never a sender's own text."""
 
-    def __init__(self, routes: Iterable[str], budget: ByteBudget) -> None:
-        self._registry = registry = CollectorRegistry()
+    def __init__(self, server: str, routes: Collection[str], budget: ByteBudget) -> None:
+        self.server = server
+        self.registry = registry = CollectorRegistry()
         self._quiet_until: dict[tuple[str, RequestOutcome], float] = {}
         self._requests = Counter(
-            "agentweir_intake_requests", "Requests", ["route", "outcome"], registry=registry
-        )
-        self._accepted = Counter(
-            "agentweir_intake_accepted",
-            "Spans and records that Kafka has acknowledged",
-            ["route"],
-            registry=registry,
-        )
-        self._rejected = Counter(
-            "agentweir_intake_rejected",
-            "Spans and records that were too large to deliver",
-            ["route"],
-            registry=registry,
+            f"agentweir_{server}_requests", "Requests", ["route", "outcome"], registry=registry
         )
         Gauge(
-            "agentweir_intake_bytes_in_flight", "Bytes that requests hold", registry=registry
+            f"agentweir_{server}_bytes_in_flight", "Bytes that requests hold", registry=registry
         ).set_function(lambda: budget.used)
         ProcessCollector(registry=registry)
         # Prometheus sees no increase in a series that begins at one.
         for route in routes:
-            self.count_items(route, 0, 0)
             for outcome in RequestOutcome:
                 self._requests.labels(route, outcome)
 
@@ -53,9 +41,28 @@ class IntakeTelemetry:
             self._quiet_until[route, outcome] = now + _REPEAT_SECONDS
             log.warning("%s: %s", route, problem, extra={"route": route, "outcome": outcome})
 
+    def exposition(self) -> bytes:
+        return generate_latest(self.registry)
+
+
+class IntakeTelemetry(RequestTelemetry):
+    def __init__(self, routes: Collection[str], budget: ByteBudget) -> None:
+        super().__init__("intake", routes, budget)
+        self._accepted = Counter(
+            "agentweir_intake_accepted",
+            "Spans and records that Kafka has acknowledged",
+            ["route"],
+            registry=self.registry,
+        )
+        self._rejected = Counter(
+            "agentweir_intake_rejected",
+            "Spans and records that were too large to deliver",
+            ["route"],
+            registry=self.registry,
+        )
+        for route in routes:
+            self.count_items(route, 0, 0)
+
     def count_items(self, route: str, accepted: int, rejected: int) -> None:
         self._accepted.labels(route).inc(accepted)
         self._rejected.labels(route).inc(rejected)
-
-    def exposition(self) -> bytes:
-        return generate_latest(self._registry)

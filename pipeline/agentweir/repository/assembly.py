@@ -12,7 +12,7 @@ from agentweir.repository.rule_files import read_rules
 from agentweir.repository.shipped_rules import RULES, TUNING
 from agentweir.repository.sources import Contents, SourceFiles
 from agentweir.rules.model import NEEDS_A_JUDGE, NO_JUDGE, Rule, RuleSet
-from agentweir.rules.tuning import Tuner
+from agentweir.rules.tuner import Tuner
 
 _LANES = {"enforce": ("stable",), "alert": ("stable", "test")}
 
@@ -42,6 +42,7 @@ def assemble(contents: Contents, root: Path, progress: Progress) -> tuple[RuleSe
         exemptions=tuple(tuner.exemptions.values()),
         tool_classes=tuple(tuner.tool_classes),
         outside_text=tuple(tuner.outside_text),
+        responses=tuple(tuner.responses),
         suspicion_threshold=tuner.suspicion_threshold,
     )
     return tuned, problems

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from agentweir.rules.model import Rule, RuleSet
 from agentweir.rules.states import RuleState, standings
-from agentweir.rules.tuning import fingerprint
+from agentweir.rules.tuner import fingerprint
 
 _TUNED = (
     "shadow",

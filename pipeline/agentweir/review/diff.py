@@ -16,10 +16,14 @@ from agentweir.events.model import Outcome, Record
 from agentweir.events.reader import RecordReader
 from agentweir.repository import sources
 from agentweir.repository.fetch import is_git_url
-from agentweir.rules.model import Rule
+from agentweir.rules.model import RESPONSES, Response, Rule, RuleSet
+from agentweir.rules.responses import moment_of, response_to
 from agentweir.rules.states import standings
 from agentweir.scanning.builder import build_scanner
 from agentweir.settings import Settings
+
+Stops = dict[tuple[str, str], Response]
+"""The calls that a guard would deny or ask about, by their source and path."""
 
 
 @dataclass
@@ -27,7 +31,8 @@ class RuleChange:
     rule_id: str
     title: str
     alerts: dict[str, set[str]] = field(default_factory=dict)
-    """Alert ids under "gained", "lost" and "regraded"."""
+    """Alert ids under "gained", "lost" and "regraded", and where a guard's response to a call
+    changes, under "stricter" and "laxer"."""
     examples: dict[str, list[Alert]] = field(default_factory=dict)
 
     def count(self, kind: str) -> int:
@@ -44,6 +49,9 @@ class Difference:
     critical_losses: set[str] = field(default_factory=set)
     """The ids of silenced critical rules, and of rules with a critical alert lost or lowered."""
 
+    stops: tuple[Stops, Stops] = field(default_factory=lambda: ({}, {}))
+    """Under the old rules and under the new."""
+
     def total(self, kind: str) -> int:
         return sum(change.count(kind) for change in self.rules.values())
 
@@ -59,7 +67,9 @@ def compare(old: Scanner, new: Scanner, records: Iterable[Record], examples: int
     def note(kind: str, alert: Alert) -> None:
         change = difference.rules.setdefault(alert.rule_id, RuleChange(alert.rule_id, alert.title))
         ids = change.alerts.setdefault(kind, set())
-        if alert.alert_id not in ids and len(ids) < examples:
+        # An alert that is gained or lost is shown once, though its response changes too.
+        is_shown = any(alert is one for own in change.examples.values() for one in own)
+        if alert.alert_id not in ids and len(ids) < examples and not is_shown:
             change.examples.setdefault(kind, []).append(alert)
         ids.add(alert.alert_id)
 
@@ -70,6 +80,14 @@ def compare(old: Scanner, new: Scanner, records: Iterable[Record], examples: int
                 note("gained" if alert_id in after else "lost", alert)
             elif before[alert_id].severity != alert.severity:
                 note("regraded", alert)
+            was, now = (
+                _note_stop(scanner.rules, own.get(alert_id), stops)
+                for scanner, own, stops in zip(
+                    (old, new), (before, after), difference.stops, strict=True
+                )
+            )
+            if was != now:
+                note("stricter" if RESPONSES.index(now) > RESPONSES.index(was) else "laxer", alert)
         still_critical = {key for key, alert in after.items() if alert.severity == "critical"}
         for alert_id, alert in before.items():
             if alert.severity == "critical" and alert_id not in still_critical:
@@ -89,6 +107,16 @@ def compare(old: Scanner, new: Scanner, records: Iterable[Record], examples: int
         compare_hits(*(result.hits for result in results))
     compare_hits(*(run.finish().hits for run in runs))
     return difference
+
+
+def _note_stop(rules: RuleSet, alert: Alert | None, stops: Stops) -> Response:
+    """What a guard would do about an alert on a call. It also goes into ``stops``."""
+    if not alert or moment_of(alert.event_type) != "call":
+        return "none"
+    response = response_to(rules, rules.rule(alert.rule_id), "call", [alert.agent_id])
+    if response != "none" and stops.get(call := (alert.source, alert.text_path)) != "deny":
+        stops[call] = response
+    return response
 
 
 def _alerting(scanner: Scanner) -> list[Rule]:

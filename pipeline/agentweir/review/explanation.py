@@ -26,7 +26,7 @@ from agentweir.review.self_test import untuned
 from agentweir.rules import routing
 from agentweir.rules.model import Condition, Rule, RuleSet, TextCondition
 from agentweir.rules.stateful import Provenance
-from agentweir.rules.tuning import reference
+from agentweir.rules.tuner import reference
 
 _GUESSED = "text of unknown role"
 

@@ -14,7 +14,7 @@ from agentweir.events.model import Event
 from agentweir.rules.logic import narrowest_cut
 from agentweir.rules.model import Rule, TextCondition
 from agentweir.rules.states import can_alert
-from agentweir.rules.tuning import fingerprint, reference
+from agentweir.rules.tuner import fingerprint, reference
 
 
 @dataclass

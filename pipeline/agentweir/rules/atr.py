@@ -150,6 +150,8 @@ class SourceDocument(_Part):
 
 class ResponseDocument(_Part):
     actions: Strings = []
+    auto_response_threshold: Any = ""
+    """Any value but a severity is no limit."""
     message_template: str = ""
     severity_uplift: AnyCaseSeverity | None = None
 
@@ -252,6 +254,7 @@ def _outline(
         logic=Operation("or", ()),
         skips_code_blocks=False,
         actions=tuple(response.actions),
+        responds_from=str(response.auto_response_threshold).lower(),
         message_template=response.message_template,
         mappings=(),
         as_json=json_bytes(definition),

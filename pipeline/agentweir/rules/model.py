@@ -26,7 +26,12 @@ from agentweir.rules.stateful import Provenance
 
 Severity = Literal["informational", "low", "medium", "high", "critical"]
 PromptKind = Literal["user_prompt", "system_prompt"]
+Moment = Literal["call", "result", "prompt"]
+"""What an agent can ask a guard about."""
+Response = Literal["none", "warn", "ask", "deny"]
 
+RESPONSES: tuple[Response, ...] = get_args(Response)
+"""The weakest first."""
 SEVERITIES: tuple[str, ...] = get_args(Severity)
 SUSPICION_THRESHOLD = 0.2
 TOO_GRAVE_FOR_A_LOWER_GRADE = ("high", "critical")
@@ -143,6 +148,8 @@ class Rule:
     """Which YAML document of the file it is."""
     as_json: bytes
     """The rule as written. Few callers read it, and parsing all would slow each start."""
+    responds_from: str = ""
+    """Its ``auto_response_threshold``: below this severity, its actions are not carried out."""
     section: MethodSection | None = None
     """What it says to its method, if that does not work with conditions."""
     semantic: Semantic | None = None
@@ -294,6 +301,19 @@ class OutsideText(NamedTuple):
     before: str
 
 
+class ResponseEntry(NamedTuple):
+    """What a rules repository says that a guard does about some rules' alerts."""
+
+    place: Problem
+    """Where it stands, with its reason as the message."""
+    rules: frozenset[str]
+    agents: tuple[str, ...]
+    severity: str
+    """The least that it is about."""
+    responses: Mapping[Moment, Response]
+    tests: Mapping[Response, Sequence[Mapping[str, Any]]]
+
+
 @dataclass(frozen=True, eq=False)
 class RuleSet:
     rules: tuple[Rule, ...]
@@ -303,6 +323,7 @@ class RuleSet:
     exemptions: tuple[Exemption, ...] = ()
     tool_classes: tuple[ToolClasses, ...] = ()
     outside_text: tuple[OutsideText, ...] = ()
+    responses: tuple[ResponseEntry, ...] = ()
     suspicion_threshold: float = SUSPICION_THRESHOLD
     judged: Mapping[str, float] = field(default_factory=dict)
     """The ids of the rules that a judge answers, each with the share of events that it reads."""

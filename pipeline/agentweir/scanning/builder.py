@@ -10,6 +10,7 @@ from agentweir.base.errors import InvalidFilesError, Problem
 from agentweir.base.progress import Progress, silent
 from agentweir.base.secret_files import SecretError, read_secret
 from agentweir.detect.candidates.finder import with_judge
+from agentweir.detect.candidates.model import JudgePolicy
 from agentweir.detect.scanner import MakeRow, Scanner
 from agentweir.events.reader import RecordReader
 from agentweir.judge.choice import judge_policy
@@ -51,15 +52,34 @@ def build_scanner(
     for warning in (*map(str, rules.warnings), *_rules_that_cannot_run(rules)):
         warn(warning)
     rules = replace(rules, commit=commit or rules.commit)
+    judge = policy if for_judge else None
+    return scanner_for(
+        rules, settings, progress, reader=reader, key=key, for_store=for_store, judge=judge
+    )
+
+
+def scanner_for(
+    rules: RuleSet,
+    settings: Settings,
+    progress: Progress = silent,
+    *,
+    reader: RecordReader | None = None,
+    key: DigestKey | None = None,
+    for_store: bool = False,
+    judge: JudgePolicy | None = None,
+    across_events: bool = True,
+) -> Scanner:
+    """Compiles rules that are loaded already."""
     return Scanner(
         rules,
         progress,
-        reader=reader,
+        reader=reader or build_reader(settings),
         evidence=settings.evidence,
         max_alerts=settings.max_record_alerts,
         make_row=_row_maker(settings) if for_store and settings.store_events else None,
-        judge=policy if for_judge else None,
+        judge=judge,
         key=key,
+        across_events=across_events,
     )
 
 

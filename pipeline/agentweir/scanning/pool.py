@@ -42,14 +42,19 @@ def scan_in_pool(
         yield from finished(leave=0)
 
 
-def _begin(scanner: Scanner) -> None:
+def follow_parent() -> None:
+    """Has a child process leave Ctrl-C to its parent, and end when that does."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    _inherited.append(scanner)
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 
+def _begin(scanner: Scanner) -> None:
+    follow_parent()
+    _inherited.append(scanner)
+
+
 def _end_with_parent() -> None:
-    """A child of a killed scan would wait for work for ever, and hold its output open."""
+    """The child of a killed process would wait for work for ever, and hold its output open."""
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from agentweir.rules.model import Condition, Rule, RuleSet, TextCondition
 from agentweir.rules.states import DatedStanding, standings_over_time
-from agentweir.rules.tuning import reference
+from agentweir.rules.tuner import reference
 from agentweir.store.connection import Connection, Row, to_json
 from agentweir.store.tuning_effects import tuning_effects
 

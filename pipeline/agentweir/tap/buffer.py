@@ -3,7 +3,7 @@
 import threading
 import time
 from collections import Counter, deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from itertools import count
 
 from agentweir.tap.records import (
@@ -33,7 +33,7 @@ class TapBuffer:
         """Set by the sink when it fails, and cleared by its next delivery."""
         self.has_delivered = False
         self.max_bytes = max_bytes
-        self._maker = RecordMaker(agent_id, server)
+        self.maker = RecordMaker(agent_id, server)
         self._waiting: deque[TappedLine | TapRecord] = deque()
         """Messages, and the finished records of losses."""
         self._unrecorded: Counter[Loss] = Counter()
@@ -42,21 +42,29 @@ class TapBuffer:
         self._silent_since = 0.0
         self._changed = threading.Condition()
 
-    def observer(self, connection: TapConnection, direction: str) -> Callable[[bytes], None]:
+    def observer(self, connection: TapConnection, direction: str) -> Callable[[bytes], bytes]:
         """Cuts one direction's bytes into messages, which MCP over stdio ends with a line break."""
         partial = bytearray()
 
-        def observe(chunk: bytes) -> None:
+        def observe(chunk: bytes) -> bytes:
             *ends, rest = (chunk or b"\n").split(b"\n")
             for end in ends:
                 self.put(connection, direction, bytes(partial) + end, time.time())
                 partial.clear()
             if len(partial) <= self.max_bytes:
                 partial.extend(rest)
+            return chunk
 
         return observe
 
-    def put(self, connection: TapConnection, direction: str, line: bytes, seen: float) -> None:
+    def put(
+        self,
+        connection: TapConnection,
+        direction: str,
+        line: bytes,
+        seen: float,
+        decision: Mapping[str, object] = {},
+    ) -> None:
         """Adds a message. If there is no room, it waits for a sink that works, or else drops it.
 
         Without the wait, a server could hide any message behind a burst of others.
@@ -68,7 +76,8 @@ class TapBuffer:
                 return
             elif self._wait_for_room():
                 number, session_id = next(self._numbers), connection.session_id
-                self._append(TappedLine(number, seen, session_id, connection, direction, line))
+                tapped = TappedLine(number, seen, session_id, connection, direction, line, decision)
+                self._append(tapped)
             else:
                 reason = f"more than {CAPACITY_BYTES >> 20} MB were waiting"
                 self.lose(connection, direction, "buffer_full", reason)
@@ -93,7 +102,7 @@ class TapBuffer:
     def record_losses(self, earlier: Iterable[TapRecord] = ()) -> bool:
         """Queues a record of each loss since the last call, and says whether there was any."""
         with self._changed:
-            records = [self._maker.of_loss(*counted) for counted in self._unrecorded.items()]
+            records = [self.maker.of_loss(*counted) for counted in self._unrecorded.items()]
             self._unrecorded.clear()
             for record in (*earlier, *records):
                 self._append(record)
@@ -113,7 +122,7 @@ class TapBuffer:
                 batch.append(item)
                 if (size := size + _weight(item)) >= _BATCH_BYTES:
                     break
-        return [self._maker.of_message(it) if isinstance(it, TappedLine) else it for it in batch]
+        return [self.maker.of_message(it) if isinstance(it, TappedLine) else it for it in batch]
 
     def settle(self, refusal: str = "") -> None:
         """Removes the oldest record, which is delivered, or refused for the given reason."""

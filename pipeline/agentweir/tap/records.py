@@ -3,6 +3,7 @@
 import socket
 import time
 import uuid
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -31,6 +32,7 @@ class TappedLine(NamedTuple):
     connection: TapConnection
     direction: str
     line: bytes
+    decision: Mapping[str, object] = {}
 
 
 class Loss(NamedTuple):
@@ -68,7 +70,8 @@ class RecordMaker:
                 client = params.get("clientInfo") or meta.get("io.modelcontextprotocol/clientInfo")
                 name = first_text(as_object(client), "name")[:LONGEST_ID]
                 connection.client_name = name or connection.client_name
-        return self._record(message, {"message": body})
+        decision = {"guard": message.decision} if message.decision else {}
+        return self._record(message, {**decision, "message": body})
 
     def of_loss(self, loss: Loss, messages: int) -> TapRecord:
         """Has every key of a message's record, so that a reader of the log needs no second case."""

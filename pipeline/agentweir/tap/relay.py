@@ -1,4 +1,4 @@
-"""Runs a command with its standard input and output passed through, and shows each chunk."""
+"""Runs a command with its standard input and output passed through, by way of filters."""
 
 import contextlib
 import fcntl
@@ -13,8 +13,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 from agentweir.base.errors import AgentweirError
 
-Observer = Callable[[bytes], None]
-"""Gets each chunk, and an empty one at the end. It must not raise."""
+Filter = Callable[[bytes], bytes]
+"""Gets each chunk, and an empty one at the end, and returns what passes. It must not raise."""
 
 _CHUNK_BYTES = 1 << 16
 _ENDING = (signal.SIGTERM, signal.SIGINT, signal.SIGQUIT)
@@ -22,8 +22,33 @@ _FORWARDED = (*_ENDING, signal.SIGHUP, signal.SIGUSR1, signal.SIGUSR2)
 _LAST_OUTPUT_SECONDS = 0.2
 
 
+class LineWriter:
+    """Writes a stream to a file descriptor, and lets another thread put lines between its own."""
+
+    def __init__(self, descriptor: int) -> None:
+        self.descriptor = descriptor
+        self._is_within_a_line = False
+        self._turn = threading.Condition()
+
+    def write(self, data: bytes) -> None:
+        with self._turn:
+            rest = memoryview(data)
+            while rest:
+                rest = rest[_write(self.descriptor, rest) :]
+            if data:
+                self._is_within_a_line = not data.endswith(b"\n")
+            self._turn.notify()
+
+    def insert(self, line: bytes) -> None:
+        with self._turn:
+            self._turn.wait_for(lambda: not self._is_within_a_line)
+            self.write(line)
+
+
 class Relay:
-    def __init__(self, command: Sequence[str], to_server: Observer, to_client: Observer) -> None:
+    def __init__(
+        self, command: Sequence[str], to_server: Filter, to_client: Filter, client: LineWriter
+    ) -> None:
         server_in, ours_out = os.pipe()
         ours_in, server_out = os.pipe()
         try:
@@ -37,8 +62,8 @@ class Relay:
         for number in _FORWARDED:
             signal.signal(number, self._forward)
         ended, self._while_running = os.pipe()
-        _start_pump(0, ours_out, to_server, ended)
-        self._output = _start_pump(ours_in, 1, to_client, ended)
+        _start_pump(0, LineWriter(ours_out), to_server, ended)
+        self._output = _start_pump(ours_in, client, to_client, ended)
 
     def wait(self) -> int:
         """The command's exit status, once all that it wrote has been passed on."""
@@ -80,20 +105,18 @@ def _write(target: int, data: memoryview) -> int:
         return 0
 
 
-def _start_pump(source: int, target: int, observe: Observer, ended: int) -> threading.Thread:
+def _start_pump(source: int, target: LineWriter, passing: Filter, ended: int) -> threading.Thread:
     def pump() -> None:
         with contextlib.suppress(OSError):
             for chunk in _chunks(source, ended):
-                # First, so that a request is always recorded before its response.
-                observe(chunk)
-                rest = memoryview(chunk)
-                while rest:
-                    rest = rest[_write(target, rest) :]
-        observe(b"")
+                # The filter comes first, so that a request is always recorded before its response.
+                target.write(passing(chunk))
+        with contextlib.suppress(OSError):
+            target.write(passing(b""))
         # Each side must see the other hang up, yet no new file may take a standard number.
         with open(os.devnull, "r+b") as nothing:
             os.dup2(nothing.fileno(), source)
-            os.dup2(nothing.fileno(), target)
+            os.dup2(nothing.fileno(), target.descriptor)
 
     thread = threading.Thread(target=pump, daemon=True)
     thread.start()

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, NoReturn
 
 from agentweir.tap.buffer import TapBuffer
 from agentweir.tap.records import TapConnection
-from agentweir.tap.relay import Relay
+from agentweir.tap.relay import LineWriter, Relay
 from agentweir.tap.reporter import Reporter
 
 if TYPE_CHECKING:
+    from agentweir.tap.enforcer import Enforcer
     from agentweir.tap.http.relay import HttpRelay
 
 Deliver = Callable[[], None]
@@ -20,13 +21,22 @@ Deliver = Callable[[], None]
 
 
 def run_tapped(
-    command: Sequence[str], session: str, buffer: TapBuffer, deliver: Deliver, reporter: Reporter
+    command: Sequence[str],
+    session: str,
+    buffer: TapBuffer,
+    enforcer: Enforcer | None,
+    deliver: Deliver,
+    reporter: Reporter,
 ) -> NoReturn:
     """Runs a stdio server, and exits with its status."""
-    connection = TapConnection(session)
-    relay = Relay(
-        command, buffer.observer(connection, "to_server"), buffer.observer(connection, "to_client")
+    connection, client = TapConnection(session), LineWriter(1)
+    to_server, to_client = (
+        enforcer.line_filter(connection, direction, client.insert)
+        if enforcer
+        else buffer.observer(connection, direction)
+        for direction in ("to_server", "to_client")
     )
+    relay = Relay(command, to_server, to_client, client)
     _start(deliver, reporter)
     _exit(relay.wait(), reporter, lambda: relay.was_told_to_end)
 

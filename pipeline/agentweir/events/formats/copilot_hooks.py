@@ -63,11 +63,13 @@ def _recognises(record: Object) -> bool:
     return is_own and "hook_event_name" in record
 
 
+def hook_of(record: Object) -> str:
+    named = first_text(record, "hook_event_name")
+    return named or next((name for key, name in _HOOK_WITH_KEY.items() if key in record), "")
+
+
 def _read(record: Object, context: Context) -> list[Event]:
-    hook = first_text(record, "hook_event_name") or next(
-        (name for key, name in _HOOK_WITH_KEY.items() if key in record), ""
-    )
-    parent = copilot_parent(record)
+    hook, parent = hook_of(record), copilot_parent(record)
     conversation.join_root_session(context, first_text(record, "sessionId", "session_id"), parent)
     if parent or hook.startswith("Subagent"):
         keys = ("agentType", "agent_type", "agentName", "agent_name")

@@ -1,4 +1,4 @@
-"""The record that a tap writes in place of messages that it could not record."""
+"""The record that a tap or a guard writes in place of messages that it could not record."""
 
 from agentweir.base.text import count
 from agentweir.events.context import Context, LogFormat, Object
@@ -24,7 +24,8 @@ def _read(record: Object, context: Context) -> list[Event]:
             "session": context.session_id,
         }
         known = (f"{name} {text[:_LONGEST_LABEL]!r}" for name, text in labels.items() if text)
-        context.missing.append(f"a tap lost {count(messages, 'message')} ({', '.join(known)})")
+        loser = "guard" if record.get("direction") == "to_guard" else "tap"
+        context.missing.append(f"a {loser} lost {count(messages, 'message')} ({', '.join(known)})")
     return []
 
 

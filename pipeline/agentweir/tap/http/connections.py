@@ -30,6 +30,8 @@ class HttpExchange:
     """From the Authorization header."""
     connection: TapConnection | None = None
     is_handshake: bool = False
+    refusal: bytes = b""
+    """What to answer in the server's place."""
 
 
 class HttpConnections:

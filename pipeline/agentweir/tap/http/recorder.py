@@ -1,5 +1,7 @@
 """Turns the bodies that pass into messages, in a thread of its own and in bounded memory."""
 
+from __future__ import annotations
+
 import asyncio
 import contextlib
 import queue
@@ -7,12 +9,20 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
+from agentweir.events.model import too_large
 from agentweir.tap.buffer import TapBuffer
 from agentweir.tap.http.connections import HttpConnections, HttpExchange
 from agentweir.tap.http.encodings import Inflate, UnreadableBodyError, inflater
 from agentweir.tap.http.framing import EventStream, Framed, WholeBody
 from agentweir.tap.records import TapConnection
+
+if TYPE_CHECKING:
+    from agentweir.tap.enforcer import Enforcer
+
+Observer = Callable[[bytes], None]
+"""Gets each chunk, and an empty one at the end."""
 
 WAITING_BYTES = 16 << 20
 """Chunks that the thread has yet to read. Past this, the relay waits for it."""
@@ -24,7 +34,7 @@ _COST_OF_A_CHUNK = 200
 # A decompressor's own window is not ours to see, so it is charged at a flat rate.
 _COST_OF_AN_ENCODING = 256 << 10
 _SHORTEST_CREDENTIAL = 8
-_POLL_SECONDS = 0.005
+_POLL_SECONDS = 0.001
 
 
 @dataclass(slots=True, repr=False)
@@ -39,8 +49,12 @@ class _TappedBody:
 
 
 class BodyRecorder:
-    def __init__(self, buffer: TapBuffer, connections: HttpConnections) -> None:
+    def __init__(
+        self, buffer: TapBuffer, connections: HttpConnections, enforcer: Enforcer | None = None
+    ) -> None:
         self.connections = connections
+        self.enforcer = enforcer
+        self.max_bytes = buffer.max_bytes
         self._buffer = buffer
         self._chunks: queue.SimpleQueue[tuple[_TappedBody, bytes, float] | None]
         self._chunks = queue.SimpleQueue()
@@ -52,7 +66,7 @@ class BodyRecorder:
 
     def observer(
         self, exchange: HttpExchange, direction: str, *, encoding: str, is_event_stream: bool
-    ) -> Callable[[bytes], None]:
+    ) -> Observer:
         """Takes each chunk of one body, and an empty one at its end. It never blocks or raises."""
         framing = (EventStream if is_event_stream else WholeBody)(self._buffer.max_bytes)
         body = _TappedBody(exchange, direction, encoding, framing)
@@ -70,8 +84,12 @@ class BodyRecorder:
         return observe
 
     async def keep_up(self) -> None:
-        """Waits while the thread is far behind. It in turn waits only for a sink that works."""
-        while self._bytes_given - self._bytes_read > WAITING_BYTES:
+        """Waits while the thread is far behind, or has yet to judge what was observed.
+
+        It in turn waits only for a sink that works.
+        """
+        needed = self._bytes_given - (0 if self.enforcer else WAITING_BYTES)
+        while self._bytes_read < needed:
             await asyncio.sleep(_POLL_SECONDS)
 
     def close(self) -> None:
@@ -88,6 +106,7 @@ class BodyRecorder:
                 connection = body.exchange.connection or TapConnection("")
                 reason = f"the rest of a body could not be read: {_cause(error)}"
                 self._buffer.lose(connection, body.direction, "unreadable", reason)
+                self._note_unreadable(body, reason)
                 _give_up(body)
             self._account(body)
             self._bytes_read += len(chunk) + _COST_OF_A_CHUNK
@@ -123,12 +142,20 @@ class BodyRecorder:
             if message is None:
                 connection = self.connections.of(body.exchange, body.direction, b"")
                 self._buffer.lose_oversized(connection, body.direction)
+                self._note_unreadable(body, f"it is {too_large(self.max_bytes)}")
             elif message:
                 # A server may quote the token that it refuses.
                 if len(credential) >= _SHORTEST_CREDENTIAL:
                     message = message.replace(credential, b"[redacted]")
                 connection = self.connections.of(body.exchange, body.direction, message)
-                self._buffer.put(connection, body.direction, message, seen)
+                if not self.enforcer:
+                    self._buffer.put(connection, body.direction, message, seen)
+                elif refusal := self.enforcer.put(connection, body.direction, message, seen):
+                    body.exchange.refusal = refusal
+
+    def _note_unreadable(self, body: _TappedBody, cause: str) -> None:
+        if self.enforcer and (refusal := self.enforcer.unreadable(body.direction, cause)):
+            body.exchange.refusal = refusal
 
 
 def _give_up(body: _TappedBody) -> None:

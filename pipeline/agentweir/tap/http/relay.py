@@ -16,8 +16,7 @@ from agentweir.base.http_server import bound, os_cause, stop_signal
 from agentweir.base.text import utf8
 from agentweir.tap.http.addresses import Listener, Upstream
 from agentweir.tap.http.connections import HttpExchange
-from agentweir.tap.http.recorder import BodyRecorder
-from agentweir.tap.relay import Observer
+from agentweir.tap.http.recorder import BodyRecorder, Observer
 from agentweir.tap.reporter import Warn
 
 _EVENT_STREAM = "text/event-stream"
@@ -98,12 +97,17 @@ class HttpRelay:
         is_mcp = accepts_stream or self._upstream.is_endpoint(request.rel_url)
         exchange = self._exchange(request) if is_mcp else None
         observe = self._observer(exchange, "to_server", headers)
+        body = self._observed(request.content, observe) if request.body_exists else None
         try:
+            if body and exchange and self._recorder.enforcer:
+                body = await self._judged(body)
+                if exchange.refusal:
+                    return web.Response(body=exchange.refusal, content_type="application/json")
             async with self._client.request(
                 request.method,
                 self._upstream.target(request.rel_url),
                 headers=_end_to_end(headers),
-                data=self._observed(request.content, observe) if request.body_exists else None,
+                data=body,
                 allow_redirects=False,
             ) as answer:
                 return await self._pass_back(request, answer, exchange)
@@ -195,6 +199,20 @@ class HttpRelay:
             await self._recorder.keep_up()
             yield chunk
         observe(b"")
+        await self._recorder.keep_up()
+
+    async def _judged(self, body: AsyncGenerator[bytes, None]) -> AsyncGenerator[bytes, None]:
+        """The same body, once all of it has been observed."""
+        held, size = [], 0
+        async for chunk in body:
+            held.append(chunk)
+            if (size := size + len(chunk)) > 2 * self._recorder.max_bytes:
+                raise web.HTTPRequestEntityTooLarge(self._recorder.max_bytes, size)
+
+        async def again() -> AsyncGenerator[bytes, None]:
+            yield b"".join(held)
+
+        return again()
 
     def _warn_once(self, warning: str) -> None:
         if warning != self._last_warning:

@@ -17,7 +17,7 @@ _LONGEST_REASON = 4_000
 
 
 class DeploymentLog:
-    def __init__(self, location: str, writer: StoreWriter, metrics: Metrics) -> None:
+    def __init__(self, location: str, writer: StoreWriter | None, metrics: Metrics | None) -> None:
         self.shows_failure = False
         self._location = location
         self._writer = writer
@@ -49,8 +49,11 @@ class DeploymentLog:
             reason=without_credentials(reason)[:_LONGEST_REASON],
             running=running,
         )
-        self._metrics.count_reload(outcome, running, is_failing=self.shows_failure)
+        if self._metrics:
+            self._metrics.count_reload(outcome, running, is_failing=self.shows_failure)
         log.log(logging.ERROR if outcome.is_failure else logging.INFO, "%s", _line(deployment))
+        if not self._writer:
+            return
         try:
             await self._writer.run(
                 lambda store: add_deployment(store, deployment), StoreUnavailableError

@@ -14,6 +14,7 @@ from agentweir.base.threads import in_daemon_thread
 from agentweir.detect.scanner import Scanner
 from agentweir.events.reader import RecordReader
 from agentweir.repository.fetch import FetchError, Tree, UnfitFilesError, without_credentials
+from agentweir.rules.model import RuleSet
 from agentweir.scanning.builder import build_scanner
 from agentweir.settings import Settings
 from agentweir.store import StoreUnavailableError
@@ -32,14 +33,18 @@ _LONGEST_RETRY_SECONDS = 300
 
 
 class Reloader:
+    named_rules: RuleSet
+    """Those of the scanner, with the paths that their authors know."""
+
     def __init__(
         self,
         settings: Settings,
         key: DigestKey,
         reader: RecordReader,
-        writer: StoreWriter,
-        metrics: Metrics,
+        writer: StoreWriter | None = None,
+        metrics: Metrics | None = None,
     ) -> None:
+        """Without a writer, as in a guard, its scanners make no rows and ask no judge."""
         self._settings = settings
         self._key = key
         self._reader = reader
@@ -107,6 +112,10 @@ class Reloader:
         self._workspace.close()
 
     @property
+    def is_failing(self) -> bool:
+        return self._deployments.shows_failure
+
+    @property
     def _is_following(self) -> bool:
         # The shipped rules change only with the code, which may by then be newer than ours.
         return bool(self._settings.reload_seconds and self._settings.rules)
@@ -164,8 +173,8 @@ class Reloader:
                 commit=tree.commit,
                 reader=self._reader,
                 key=self._key,
-                for_store=True,
-                for_judge=True,
+                for_store=self._writer is not None,
+                for_judge=self._writer is not None,
                 warn=warnings.append,
             )
         )
@@ -173,7 +182,9 @@ class Reloader:
         named = tuple(replace(rule, path=self._as_named(rule.path)) for rule in rules.rules)
         # First, so that no alert ever names a rule set that the store does not know.
         stored = replace(rules, rules=named)
-        await self._writer.run(lambda store: add_ruleset(store, stored), StoreUnavailableError)
+        if self._writer:
+            await self._writer.run(lambda store: add_ruleset(store, stored), StoreUnavailableError)
+        self.named_rules = stored
         self._swap(scanner)
         self.scanner, self._running_tree = scanner, tree
         for warning in warnings:

@@ -1,0 +1,61 @@
+"""``agentweir guard``."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from agentweir.cli.options import (
+    ClickHouseOption,
+    DryRunOption,
+    HostOption,
+    KafkaOption,
+    PortOption,
+    RulesOption,
+    SendersTokenOption,
+    TopicOption,
+)
+from agentweir.cli.output import say
+
+commands = typer.Typer()
+
+
+@commands.command()
+def guard(
+    host: HostOption = "127.0.0.1",
+    port: PortOption = 4319,
+    local: Annotated[
+        bool, Option("--local", help="Write to the store, with no Kafka and no worker.")
+    ] = False,
+    dry_run: DryRunOption = False,
+    token_file: SendersTokenOption = None,
+    rules: RulesOption = None,
+    kafka: KafkaOption = None,
+    topic: TopicOption = None,
+    clickhouse: ClickHouseOption = None,
+) -> None:
+    """Answer agents' hooks, and stop the calls that the policy denies.
+
+    `agentweir hooks` points an agent here. Each record waits on disk until Kafka or the store has
+    it, so the guard works through an outage.
+    """
+    import asyncio
+
+    from agentweir.base import logs
+    from agentweir.base.http_access import HttpAccess
+    from agentweir.guard.server import GuardOptions, serve
+    from agentweir.settings import load_settings
+
+    settings = load_settings(
+        rules=rules, kafka=kafka, topics=topic, clickhouse=clickhouse, intake_token_file=token_file
+    )
+    token = settings.intake_token.get_secret_value().strip() if settings.intake_token else ""
+    access = HttpAccess(host, token, "guard", variable="AGENTWEIR_INTAKE_TOKEN")
+    as_json = not sys.stderr.isatty() if settings.json_logs is None else settings.json_logs
+    logs.log_to(say, as_json=as_json)
+    logs.silence_libraries()
+    asyncio.run(serve(settings, access, GuardOptions(port, local, dry_run)))
+    # An orderly exit would wait for the couriers, and so for an absent server.
+    os._exit(0)

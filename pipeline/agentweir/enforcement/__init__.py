@@ -1,0 +1,1 @@
+"""Decides about a call before it runs, for the guard, the tap and the Python API."""

@@ -1,0 +1,1 @@
+"""``agentweir guard``: answers an agent's hooks before its calls run."""

@@ -1,0 +1,127 @@
+"""Owns the order of a decision: scan, decide, write to the outbox, and only then answer."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable, Mapping
+from functools import cache
+from weakref import WeakValueDictionary
+
+from agentweir.base.text import utf8, well_formed
+from agentweir.detect.scanner import Scanner
+from agentweir.enforcement.findings import Findings, examine
+from agentweir.enforcement.gate import Gate, Occasion, Ruling
+from agentweir.events.json_values import BrokenRecordError, decoded
+from agentweir.events.model import Record, too_large
+from agentweir.guard.dialects import Hook, read_hook
+from agentweir.guard.hook_records import ROOM_FOR_LABELS, Labels, hook_record, loss_record
+from agentweir.guard.outbox import Outbox
+from agentweir.guard.processes import ChildProcesses, Setup, child_setup
+from agentweir.intake.refusal import RefusedRequestError, RequestOutcome, malformed, oversized
+from agentweir.scanning.builder import scanner_for
+from agentweir.store.connection import to_json
+
+log = logging.getLogger(__name__)
+
+LARGE_BYTES = 128 << 10
+"""A larger payload is scanned in a child process."""
+MOST_LARGE_AT_ONCE = 4
+
+
+class HookJudge:
+    def __init__(
+        self, setup: Setup, gate: Gate, outbox: Outbox, children: ChildProcesses, *, is_local: bool
+    ) -> None:
+        self._settings, _, self._key = setup
+        self._gate, self._outbox, self._children = gate, outbox, children
+        self._is_local = is_local
+        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    async def read(self, agent: str, body: bytes, sender: Mapping[str, bytes]) -> Hook:
+        """Raises RefusedRequestError for what cannot be judged, and leaves a record of that."""
+        most, depth = self._settings.max_record_bytes, self._settings.max_depth
+        if len(body) + ROOM_FOR_LABELS > most:
+            number, labels = self._labels(Hook(agent, "", ""), sender)
+            await self._keep(number, b"", b"", loss_record(labels))
+            raise oversized(
+                f"the payload is {too_large(most)}, less {ROOM_FOR_LABELS:,} for labels"
+            )
+        try:
+            if len(body) > LARGE_BYTES:
+                return await asyncio.wrap_future(
+                    self._children.submit(read_hook, agent, body, depth)
+                )
+            return read_hook(agent, body, depth)
+        except BrokenRecordError as error:
+            number, labels = self._labels(Hook(agent, "", ""), sender)
+            as_text = to_json(decoded(body))
+            await self._keep(number, b"", b"", hook_record(labels, as_text, {}))
+            raise malformed(f"the body is {error}") from None
+
+    async def judge(
+        self, hook: Hook, body: bytes, sender: Mapping[str, bytes], is_waiting: Callable[[], bool]
+    ) -> Ruling:
+        """A session's hooks take turns, so that a call waits for the result before it."""
+        turn = self._turns.setdefault(hook.session_id, asyncio.Lock())
+        async with turn if hook.session_id else asyncio.Lock():
+            number, labels = self._labels(hook, sender)
+            payload, key = _as_utf8(body), utf8(well_formed(hook.session_id))
+            data, stream = hook_record(labels, payload, {}), self._outbox.stream
+            note: dict[str, object] = {}
+            alerts = b""
+            try:
+                findings = await self._examine(Record(data, f"{stream}/{number}", stream, key))
+                # An agent that has given up would not hear of a denial, so none may be recorded.
+                possible = hook.kind.responses if is_waiting() else ()
+                occasion = Occasion(hook.kind.moment, possible, labels.agent_id)
+                ruling = self._gate.decide(findings, occasion)
+                note, alerts = ruling.note, to_json(ruling.state_alerts) * self._is_local
+            finally:
+                # A worker may still make sense of what failed here.
+                data = hook_record(labels, payload, note) if note else data
+                await self._keep(number, key, alerts, data, is_objection=bool(note))
+        return ruling
+
+    async def _examine(self, record: Record) -> Findings:
+        if len(record.data) > LARGE_BYTES:
+            return await asyncio.wrap_future(self._children.submit(_examine_in_child, record))
+        return examine(self._gate.scanner, record, self._key)
+
+    def _labels(self, hook: Hook, sender: Mapping[str, bytes]) -> tuple[int, Labels]:
+        number = self._outbox.next_number()
+        agent, user = (sender.get(n, b"").decode(errors="replace") for n in ("agent-id", "user-id"))
+        record_id = f"{self._outbox.stream}/{number}"
+        return number, Labels(record_id, time.time(), hook.session_id, agent or hook.agent, user)
+
+    async def _keep(
+        self, number: int, key: bytes, alerts: bytes, data: bytes, *, is_objection: bool = False
+    ) -> None:
+        """An objection is answered whatever becomes of its record."""
+        if self._outbox.bytes > self._settings.guard_buffer_bytes and not is_objection:
+            cause = "the undelivered records fill guard_buffer_bytes, so this one was not kept"
+            raise RefusedRequestError(RequestOutcome.BUSY, cause)
+        try:
+            if len(data) > LARGE_BYTES:
+                await asyncio.to_thread(self._outbox.add, number, key, alerts, data)
+            else:
+                self._outbox.add(number, key, alerts, data)
+        except OSError as error:
+            cause = f"the record cannot be written to disk: {error.strerror}"
+            if not is_objection:
+                raise RefusedRequestError(RequestOutcome.BUSY, cause) from None
+            log.error("%s", cause)
+
+
+def _as_utf8(body: bytes) -> bytes:
+    """Hooks on Windows come with a byte order mark, or as UTF-16."""
+    return body if body.startswith(b'{"') else utf8(decoded(body))
+
+
+def _examine_in_child(record: Record) -> Findings:
+    return examine(_child_scanner(), record, child_setup().key)
+
+
+@cache
+def _child_scanner() -> Scanner:
+    settings, rules, key = child_setup()
+    return scanner_for(rules, settings, key=key)
