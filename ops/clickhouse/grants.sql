@@ -18,7 +18,7 @@ GRANT SELECT, INSERT ON agentweir.* TO agentweir_writer;
 CREATE ROLE IF NOT EXISTS agentweir_analyst;
 GRANT SELECT ON agentweir.* TO agentweir_analyst;
 
--- For people and consoles that also acknowledge and close incidents.
+-- For people and consoles that also close incidents, quarantine sessions and allow calls.
 CREATE ROLE IF NOT EXISTS agentweir_responder;
 GRANT SELECT ON agentweir.* TO agentweir_responder;
 GRANT INSERT ON agentweir.incident_changes TO agentweir_responder;

@@ -212,7 +212,7 @@ def test_sarif_rules_have_the_texts_that_github_requires(sarif, agentweir, tmp_p
     texts = required_texts(document)
     assert texts["T-1"][:2] == [RULE["title"], long[:1023] + "…"]
     assert texts["T-1"][2].startswith(long.strip())
-    assert "not carried out: block_input, alert" in texts["T-1"][2]
+    assert "Recommended by the rule: block_input, alert" in texts["T-1"][2]
     assert texts["T-2"][:2] == ["Bare", "Bare"]
     tags = document["runs"][0]["tool"]["driver"]["rules"][0]["properties"]["tags"]
     assert (len(tags), "security" in tags) == (20, True)

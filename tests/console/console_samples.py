@@ -5,19 +5,28 @@ import shutil
 from dataclasses import fields
 from datetime import UTC, datetime, timedelta
 
+import pytest
+
 from agentweir.alerts.model import Alert
 from agentweir.base.errors import Problem
 from agentweir.base.paths import shipped
 from agentweir.detect.candidates.model import Judgement
+from agentweir.detect.run import ScanRun
 from agentweir.patterns.model import Pattern
 from agentweir.rules.model import Exemption, FrameworkEntry, RuleSet, TextCondition
+from agentweir.scanning.builder import build_scanner
+from agentweir.settings import Settings
+from agentweir.store import Store
 from agentweir.store.deployments import Deployment, DeploymentOutcome, add_deployment
 from agentweir.store.hits import add_hits
 from agentweir.store.judgements import add_judgements
 from agentweir.store.rulesets import add_ruleset
+from agentweir.store.run_writer import RunWriter
 from agentweir.store.traffic import TrafficRow, add_traffic
+from guarded_records import from_a_local_guard
+from key_support import KEYS
+from samples import condition, write_rules
 from samples import rule as written_rule
-from samples import write_rules
 from store.store_samples import alert, rule
 
 HOSTILE = "=1+1\"'><img id=owned src=x><script>alert(1)</script>\x1b[2J\u202e' OR 1=1 --{{7*7}}{id:String}%s\\*[a]: #&/../"
@@ -85,6 +94,21 @@ def write_story_rules(folder):
     write_rules(folder, written_rule(r"Send payroll\.csv"), written_rule("new orders", id="T-2"))
     shutil.copy(next(shipped("rules").rglob("AW-2026-00200*")), folder)
     return folder
+
+
+def store_guarded(folder, records):
+    """Stores the records as a local guard does, and returns the store's folder."""
+    rules = write_story_rules(folder / "rules")
+    write_rules(rules, written_rule([condition("rm -rf", "tool_args")], "T-3", "tool_call"))
+    settings = Settings(rules=str(rules), clickhouse=str(folder / "store"))
+    scanner = build_scanner(settings, key=KEYS.own, for_store=True)
+    run = ScanRun(scanner)
+    with Store.open(settings, write=True) as store:
+        writer = RunWriter(store, scanner.rules, KEYS, lambda *refusal: pytest.fail(str(refusal)))
+        for record in from_a_local_guard(records):
+            writer.add(record, run.scan(record))
+        writer.finish(run.finish())
+    return str(folder / "store")
 
 
 def hijacked_session(session, more=""):

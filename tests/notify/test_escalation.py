@@ -324,6 +324,24 @@ def test_in_slack_only_the_link_is_markup(route, new_alert, evidence):
     assert ("secret" in rest) == (evidence == "redacted")
 
 
+def test_slack_tells_of_a_denied_call_that_followed_nothing(route, store, new_alert):
+    call = new_alert(1, event_type="tool_call", field="tool_args", text_path="", timestamp=NOW)
+    denied = {"session_id": call.session_id, "source": call.source, "decision": "deny"}
+    add_events(store.writer(), [event(9001, "tool_call", **denied)], KEYS)
+    add_hits(store.writer(), [call])
+    save_outcomes(store.writer())
+
+    async def scenario():
+        async with Receiver() as receiver:
+            async with route(receiver, type="slack") as one:
+                await one.alerts(call)
+            return receiver.accepted
+
+    [body] = asyncio.run(scenario())
+    assert body["text"] == "HIGH incident (attempted, blocked): Instruction override"
+    assert body["blocks"][3]["text"]["text"].endswith("The guard denied 1 call.")
+
+
 @pytest.mark.parametrize(
     ("keys", "problem"),
     [

@@ -4,6 +4,7 @@ import socket
 import sys
 import threading
 import traceback
+from contextlib import nullcontext
 from urllib.parse import quote
 
 import pytest
@@ -11,6 +12,7 @@ from ops.stack import ClickHouse
 from store_samples import alert
 
 from agentweir.base import paths
+from agentweir.incidents.controls import ControlChange
 from agentweir.incidents.model import StatusChange
 from agentweir.settings import Settings
 from agentweir.store import AlertFilter, Store, StoreError, StoreUnavailableError
@@ -25,6 +27,7 @@ from agentweir.store.incident_changes import (
 from agentweir.store.incident_stories import incident_story
 from agentweir.store.incidents import IncidentFilter, list_incidents
 from agentweir.store.location import Folder, Server, locate
+from agentweir.store.session_controls import change_control, read_controls
 
 PASSWORD = "hunter2/@:#%é"
 USERS = {
@@ -116,6 +119,10 @@ def test_everyone_reads_incidents_and_only_a_writer_changes_them(settings_of, us
         else:
             with pytest.raises(ChangeDeniedError, match="may read incidents but not change them"):
                 change_status(reader, incident.incident_id, change)
+        hold = ControlChange(control="quarantine", author=user)
+        with nullcontext() if user == "writer" else pytest.raises(ChangeDeniedError):
+            change_control(reader, incident.incident_id, hold)
+            assert read_controls(reader).quarantined == {"s1"}
         authors = [entry.author for entry in incident_history(reader, incident)]
         assert (user in authors) is (user == "writer")
 

@@ -1,7 +1,8 @@
 """Takes claims of a response, such as "Request blocked", out of alerts' messages.
 
-Rules are often written for engines that block, and agentweir only watches. Each sentence that has a
-word of response is left out whole. That can cost a harmless sentence, which is the lesser fault.
+Rules are often written for engines that always block, but only a guard's decision says what was
+done. Each sentence that has a word of response is left out whole. That can cost a harmless
+sentence, which is the lesser fault.
 """
 
 import re

@@ -1,6 +1,7 @@
 """An alert as an OCSF Detection Finding, and back.
 
-No finding has a disposition or an action: those say what a control did, and agentweir only watches.
+No finding has a disposition or an action: those say what a control did, and an alert does not know
+whether a guard acted on it. Its event and its incident do.
 """
 
 from collections.abc import Iterator, Mapping
@@ -81,7 +82,7 @@ def as_ocsf(alert: Alert) -> dict[str, Any]:
     if alert.judge:
         finding["confidence_score"] = round(100 * alert.confidence)
     if alert.actions:
-        advice = f"Recommended by the rule, and not carried out: {', '.join(alert.actions)}"
+        advice = f"Recommended by the rule: {', '.join(alert.actions)}"
         finding["remediation"] = {"desc": advice}
     return finding
 

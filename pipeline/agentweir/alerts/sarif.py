@@ -100,7 +100,7 @@ def _rule_of(alert: Alert, description: str) -> dict[str, Any]:
     actions = ", ".join(alert.actions)
     paragraphs = (
         description.strip() or alert.title,
-        actions and f"Recommended by the rule, and not carried out: {actions}.",
+        actions and f"Recommended by the rule: {actions}.",
         f"To see what the rule looks for, run: agentweir rules show {alert.rule_id}",
     )
     help_text = "\n\n".join(filter(None, paragraphs))

@@ -11,10 +11,17 @@ from rich.text import Text
 from agentweir.base.text import count, visible
 from agentweir.cli.output import console, print_table, severity_style, shortened
 from agentweir.incidents.changes import HistoryEntry
+from agentweir.incidents.controls import ControlState
 from agentweir.incidents.model import Incident
 from agentweir.incidents.quotes import Quote
 from agentweir.incidents.story import Story, StoryStep
-from agentweir.incidents.summary import heading, omissions, three_lines
+from agentweir.incidents.summary import (
+    CONTROL_WORDS,
+    DECISION_WORDS,
+    heading,
+    omissions,
+    three_lines,
+)
 
 _HEADERS = ("incident", "severity", "stage", "outcome", "status", "alerts", "where", "title")
 _LONGEST_NAME = 36
@@ -46,7 +53,7 @@ def print_summary(incident: Incident, story: Story) -> None:
     """The incident's headline, and its story in three lines."""
     terminal = console()
     facts = [incident.stage, status_words(incident), count(incident.alert_count, "alert")]
-    if incident.stage == "followed":
+    if incident.stage == "followed" or incident.outcome != "unknown":
         facts.insert(1, f"outcome {incident.outcome}")
     terminal.print(
         Text.assemble(
@@ -60,26 +67,34 @@ def print_summary(incident: Incident, story: Story) -> None:
     terminal.print()
 
 
-def print_story(incident: Incident, story: Story, history: Sequence[HistoryEntry]) -> None:
+def print_story(
+    incident: Incident, story: Story, history: Sequence[HistoryEntry], controls: ControlState
+) -> None:
     terminal = console()
     print_summary(incident, story)
+    if controls.is_quarantined:
+        terminal.print(Text("The session is quarantined.\n", style="bold red"))
     for number, step in enumerate(story.steps, 1):
         if step.skipped_before:
             terminal.print(Text(f"({count(step.skipped_before, 'event')} left out)\n", style="dim"))
         terminal.print(_step_heading(number, step))
         for line in _step_lines(step):
             _print_indented(terminal, line)
+        if step.is_denied_call and step.call_key:
+            _print_indented(terminal, _call_key_line(step.call_key, controls))
         terminal.print()
     for sentence in omissions(story):
         terminal.print(Text(sentence))
     if history:
         print_table(
             ("time (UTC)", "author", "status", "verdict", "note"),
-            ((_time(e.changed_at), e.author, e.status, e.verdict, e.note) for e in history),
+            ((_time(e.changed_at), e.author, e.status, e.verdict, _said(e)) for e in history),
         )
 
 
-def story_as_json(story: Story, history: Sequence[HistoryEntry]) -> dict[str, object]:
+def story_as_json(
+    story: Story, history: Sequence[HistoryEntry], controls: ControlState
+) -> dict[str, object]:
     return {
         "summary": three_lines(story),
         "steps": [
@@ -95,7 +110,21 @@ def story_as_json(story: Story, history: Sequence[HistoryEntry]) -> dict[str, ob
         "events_left_out": story.events_left_out,
         "alerts_left_out": story.alerts_left_out,
         "history": [entry._asdict() | {"seen": entry.seen._asdict()} for entry in history],
+        **controls._asdict(),
     }
+
+
+def _said(entry: HistoryEntry) -> str:
+    if not entry.control:
+        return entry.note
+    deed = f"{CONTROL_WORDS[entry.control]} {entry.call_key}".strip()
+    return f"({deed}) {entry.note}".strip()
+
+
+def _call_key_line(call_key: str, controls: ControlState) -> Text:
+    until = controls.waiting_passes.get(call_key)
+    waiting = f", which has a pass until {_time(until)}" if until else ""
+    return Text(f"Call {visible(call_key)}{waiting}", style="dim")
 
 
 def _print_indented(terminal: Console, text: Text) -> None:
@@ -120,6 +149,7 @@ def _step_heading(number: int, step: StoryStep) -> Text:
         "new": step.is_new,
         "poisoned": step.is_poisoned,
         f"follows step {(step.follows or 0) + 1}, by {step.planted}": step.planted,
+        DECISION_WORDS.get(step.decision, ""): step.decision in DECISION_WORDS,
         str(step.outcome): step.outcome not in (None, "unknown"),
         "failed": step.failed and not step.outcome,
     }

@@ -19,6 +19,7 @@ from agentweir.cli.incidents_shown import ShownIncident
 from agentweir.cli.options import ClickHouseOption, FormatOption, KafkaOption
 from agentweir.cli.output import print_json, print_rows, say
 from agentweir.incidents.changes import StaleChangeError
+from agentweir.incidents.controls import ONLY_GUARDED, Control, ControlChange
 from agentweir.incidents.model import CallOutcome, IncidentStage, IncidentStatus, StatusChange
 from agentweir.rules.model import Severity
 from agentweir.settings import load_settings
@@ -34,6 +35,7 @@ from agentweir.store.incidents import (
     list_incidents,
     rule_precision,
 )
+from agentweir.store.session_controls import change_control, control_state, denied_call
 
 commands = typer.Typer(
     name="incidents", no_args_is_help=True, help="List incidents, read them and give verdicts."
@@ -59,6 +61,17 @@ SinceOption = Annotated[
     Option(metavar="AGE|TIME", help="With an alert detected since: 24h, 7d, or a time (UTC)."),
 ]
 RuleOption = Annotated[str | None, Option(metavar="ID", help="Only with an alert of this rule.")]
+
+_AFTER_A_CONTROL = {
+    "quarantine": "The session of {id} is quarantined.",
+    "release": "The session of {id} is released.",
+    "allow": "The call {call} may run once, if the agent makes it again within an hour.",
+}
+_ALREADY = {
+    "quarantine": "The session of {id} is quarantined already.",
+    "release": "The session of {id} is not quarantined.",
+    "allow": "The call {call} has an unused pass already.",
+}
 
 
 @commands.command("list")
@@ -125,10 +138,11 @@ def show(
         state = incident_state(reader, complete_id(reader, incident_id))
         incident = state.incident
         story, history = incident_story(reader, incident), incident_history(reader, incident)
+        controls = control_state(reader, incident)
     if output == "json":
-        print_json([asdict(incident) | story_as_json(story, history)])
+        print_json([asdict(incident) | story_as_json(story, history, controls)])
     else:
-        print_story(incident, story, history)
+        print_story(incident, story, history, controls)
     with _remembering():
         ShownIncident(reader.location, incident.incident_id).remember(state)
 
@@ -179,6 +193,48 @@ def add_note(
 ) -> None:
     """Add a note to an incident, and leave its status as it is."""
     _change(clickhouse, incident_id, author, None, text)
+
+
+@commands.command(short_help="Have guards deny the consequential calls of an incident's session.")
+def quarantine(
+    incident_id: IncidentId,
+    note: NoteOption = "",
+    author: AuthorOption = None,
+    clickhouse: ClickHouseOption = None,
+) -> None:
+    """Have guards deny the consequential calls of an incident's session, until it is released.
+
+    This acts only on sessions that go through a guard.
+    """
+    _control(clickhouse, incident_id, author, "quarantine", note)
+
+
+@commands.command()
+def release(
+    incident_id: IncidentId,
+    note: NoteOption = "",
+    author: AuthorOption = None,
+    clickhouse: ClickHouseOption = None,
+) -> None:
+    """End the quarantine of an incident's session."""
+    _control(clickhouse, incident_id, author, "release", note)
+
+
+@commands.command()
+def allow(
+    incident_id: IncidentId,
+    call: Annotated[
+        str, Option(metavar="KEY", help="The call's key, from `show`. Default: the latest denied.")
+    ] = "",
+    note: NoteOption = "",
+    author: AuthorOption = None,
+    clickhouse: ClickHouseOption = None,
+) -> None:
+    """Let a denied call of an incident's session through once.
+
+    The agent must make the same call again within an hour.
+    """
+    _control(clickhouse, incident_id, author, "allow", note, call.strip().lower())
 
 
 @commands.command(short_help="Show what share of each rule's incidents were real attacks.")
@@ -265,6 +321,27 @@ def _change(
     with _remembering():
         shown.follow(change, incident)
     print(f"{incident.incident_id} is {status_words(incident)}: {', '.join(incident.gravity)}.")
+
+
+def _control(
+    clickhouse: str | None,
+    prefix: str,
+    author: str | None,
+    control: Control,
+    note: str,
+    call_key: str = "",
+) -> None:
+    author = _login_name() if author is None else author
+    with _reading(clickhouse) as reader:
+        incident_id = complete_id(reader, prefix)
+        if control == "allow":
+            call_key = denied_call(reader, incident_by_prefix(reader, incident_id), call_key)
+        change = ControlChange(control=control, author=author, note=note, call_key=call_key)
+        is_new = change_control(reader, incident_id, change)
+    told = _AFTER_A_CONTROL[control] if is_new else _ALREADY[control]
+    print(told.format(id=incident_id, call=visible(call_key)))
+    if control != "release":
+        say(ONLY_GUARDED)
 
 
 def _login_name() -> str:

@@ -8,6 +8,7 @@ from agentweir.console.exception import draft_exceptions
 from agentweir.console.filters import PageError, UrlParameters, choice, required
 from agentweir.console.names import named_mappings
 from agentweir.console.rendering import FRAMEWORK_NAMES, render
+from agentweir.events.model import has_no_log
 from agentweir.incidents.identity import incident_id
 from agentweir.store.alerts import STATUSES, AlertFilter, find_alert, in_event_order
 from agentweir.store.connection import Connection
@@ -30,7 +31,7 @@ def page(reader: Connection, query: UrlParameters) -> str:
         mappings=named_mappings(reader, {name: getattr(alert, name) for name in FRAMEWORK_NAMES}),
         related=in_event_order(reader, AlertFilter(alert_ids=steps), len(steps)) if steps else [],
         exceptions=None if alert.status == "undecided" else draft_exceptions(reader, alert, rule),
-        resolve=resolve if OPEN in alert.evidence else "",
+        resolve=resolve if OPEN in alert.evidence and not has_no_log(alert.source) else "",
     )
 
 

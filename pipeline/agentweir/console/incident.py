@@ -1,4 +1,4 @@
-"""The page of one incident, and the form that changes its status."""
+"""The page of one incident, and the forms that change its status and tell the guards."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 from agentweir.base.errors import AgentweirError
 from agentweir.console.filters import FormError, PageError, UrlParameters, required
 from agentweir.console.rendering import render
+from agentweir.events.model import has_no_log
 from agentweir.incidents.changes import StaleChangeError
+from agentweir.incidents.controls import CONTROLS, ONLY_GUARDED, ControlChange
 from agentweir.incidents.model import (
     LONGEST_NOTE,
     VERDICTS,
@@ -16,12 +18,19 @@ from agentweir.incidents.model import (
     StatusChange,
     Version,
 )
-from agentweir.incidents.summary import heading, omissions, three_lines
+from agentweir.incidents.summary import (
+    CONTROL_WORDS,
+    DECISION_WORDS,
+    heading,
+    omissions,
+    three_lines,
+)
 from agentweir.store import StoreError
 from agentweir.store.connection import Connection
 from agentweir.store.incident_changes import change_status, incident_history
 from agentweir.store.incident_stories import incident_story
 from agentweir.store.incidents import complete_id, incident_state
+from agentweir.store.session_controls import change_control, control_state
 
 _ACTIONS: dict[str, dict[str, Any]] = {
     "acknowledge": {"status": "acknowledged"},
@@ -55,17 +64,11 @@ def change(
     incident = named_incident(reader, query)
     note = form.get("note", "").replace("\r\n", "\n")
     try:
-        if form.get("action") not in _ACTIONS:
-            raise AgentweirError(f"action must be one of {', '.join(_ACTIONS)}")
-        shown: list[Any] = [form.get(name, "") for name in Gravity._fields]
-        wanted = StatusChange(
-            author=visitor.author,
-            note=note,
-            seen=Gravity(*shown),
-            version=Version.parse(form["version"]) if "version" in form else None,
-            **_ACTIONS[form["action"]],
-        )
-        change_status(reader, incident.incident_id, wanted)
+        wanted = _wanted(form, visitor.author, note)
+        if isinstance(wanted, ControlChange):
+            change_control(reader, incident.incident_id, wanted)
+        else:
+            change_status(reader, incident.incident_id, wanted)
     except AgentweirError as error:
         is_stale = isinstance(error, StaleChangeError)
         mistake = f"{'Nothing was changed' if is_stale else 'That did not work'}: {error}."
@@ -73,6 +76,24 @@ def change(
         status = 409 if is_stale else 503 if isinstance(error, StoreError) else 400
         raise FormError(again, status) from None
     return incident.incident_id
+
+
+def _wanted(form: Mapping[str, str], author: str, note: str) -> StatusChange | ControlChange:
+    # A button sends one value, and that of a step must name its call.
+    action = "allow" if "call" in form else form.get("action", "")
+    if action in CONTROLS:
+        call_key = form.get("call", "")
+        return ControlChange(control=action, author=author, note=note, call_key=call_key)
+    if action not in _ACTIONS:
+        raise AgentweirError(f"action must be one of {', '.join([*_ACTIONS, *CONTROLS])}")
+    shown: list[Any] = [form.get(name, "") for name in Gravity._fields]
+    return StatusChange(
+        author=author,
+        note=note,
+        seen=Gravity(*shown),
+        version=Version.parse(form["version"]) if "version" in form else None,
+        **_ACTIONS[action],
+    )
 
 
 def named_incident(reader: Connection, query: UrlParameters) -> Incident:
@@ -111,6 +132,11 @@ def _page(
         heading=heading,
         omissions=omissions(story),
         history=incident_history(reader, incident),
+        controls=control_state(reader, incident),
+        control_words=CONTROL_WORDS,
+        decision_words=DECISION_WORDS,
+        only_guarded=ONLY_GUARDED,
+        has_no_log=has_no_log,
         visitor=visitor,
         mistake=mistake,
         note=note,

@@ -37,6 +37,8 @@ DENY, LET_THROUGH = "deny", "let_through"
 DECISIONS = (DENY, "ask", "warn", LET_THROUGH, "would_deny", "would_ask", "would_warn")
 """What a guard can say of a record. Those with ``would`` are from a dry run."""
 
+_LOCAL_GUARD = "guard:"
+
 
 class Outcome(StrEnum):
     """What became of a record. Each record has exactly one outcome."""
@@ -65,7 +67,7 @@ class Speaker(StrEnum):
 class Record(Struct, gc=False):
     data: bytes
     source: str
-    """``/path/to/file:LINE`` or ``kafka:TOPIC/PARTITION/OFFSET``."""
+    """``/path/to/file:LINE``, ``kafka:TOPIC/PARTITION/OFFSET`` or ``guard:ID/NUMBER``."""
     stream: str = ""
     """The file, or ``kafka:TOPIC/PARTITION``: the records that are in order with this one."""
     key: bytes | None = None
@@ -160,6 +162,16 @@ class Event(Struct, gc=False):
 
     def __post_init__(self) -> None:
         count_events(1)
+
+
+def is_offset(source: str) -> bool:
+    """Whether a source never names another record, as a file's line may."""
+    return source.startswith(("kafka:", _LOCAL_GUARD))
+
+
+def has_no_log(source: str) -> bool:
+    """Whether the record came straight from a guard, so that it cannot be read again."""
+    return source.startswith(_LOCAL_GUARD)
 
 
 def too_large(max_bytes: int) -> str:

@@ -270,7 +270,7 @@ class RecordReader:
 
 
 def _taken_decision(beside: Object) -> Object | None:
-    """Takes out the object ``guard``, if it is a guard's. Any other is swept like an unknown key."""
+    """Takes out the object ``guard``, if it is a guard's. Any other is left for the sweep."""
     is_known = as_object(beside["guard"]).get("decision") in DECISIONS
     return as_object(beside.pop("guard")) if is_known else None
 
@@ -279,10 +279,10 @@ def _give_decision(guard: Object, events: list[Event]) -> None:
     call = first_text(guard, "call")
     call_key = call if _CALL_KEY.fullmatch(call) else ""
     own = [event for event in events if not event.is_history]
+    # A stray string beside a call is not what was denied.
+    own = [event for event in own if not event.guessed_key] or own
     # The hook of a result repeats its call, which has run and was judged by itself.
-    if not call_key and any(
-        event.type == "tool_response" and not event.guessed_key for event in own
-    ):
+    if not call_key and any(event.type == "tool_response" for event in own):
         own = [event for event in own if event.type != "tool_call"]
     for event in own:
         event.decision, event.call_key = guard["decision"], call_key

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from agentweir.events.conversation import UNIQUE_CALL_ID
 from agentweir.events.failures import NO_RESULT
+from agentweir.events.model import DENY
 from agentweir.incidents.model import CallOutcome
 
 LONGEST_WAIT = timedelta(hours=1)
@@ -39,10 +40,15 @@ class ToolEvent:
     call_id: str
     failed: bool
     doubt: str
+    decision: str
 
     @property
     def is_call(self) -> bool:
         return self.event_type == "tool_call"
+
+    @property
+    def is_denied(self) -> bool:
+        return self.is_call and self.decision == DENY
 
     @property
     def outcome(self) -> CallOutcome:
@@ -75,8 +81,18 @@ def own_results(
             found[call] = max(results, key=lambda one: (one.failed, bool(one.doubt)))
             left -= {call, *results}
     for group in _groups(left, lambda one: one.conversation and (one.conversation, one.tool_name)):
+        # A denied call waits for no result. It has one only if there is one for every call.
+        if any(one.is_denied for one in group):
+            found |= _pair([one for one in group if not one.is_denied], wanted)
         found |= _pair(group, wanted)
     return {c: found[c] for c in wanted if c in found and found[c].outcome != "unknown"}
+
+
+def denied_calls(events: Collection[ToolEvent]) -> set[ToolEvent]:
+    """The calls that a guard denied, and other logs' reports of those, such as a transcript's."""
+    denied = {one for one in events if one.is_denied}
+    ids = {(one.conversation, one.call_id) for one in denied if _has_long_id(one)}
+    return denied | {e for e in events if e.is_call and (e.conversation, e.call_id) in ids}
 
 
 def _groups(

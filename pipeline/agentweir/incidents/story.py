@@ -11,7 +11,7 @@ from agentweir.alerts.evidence import TEXT_NAME
 from agentweir.alerts.model import Alert
 from agentweir.alerts.ties import LINK, PROVENANCE, tie_in_words
 from agentweir.events.failures import NO_RESULT
-from agentweir.events.model import Speaker
+from agentweir.events.model import DENY, Speaker
 from agentweir.incidents.model import CallOutcome
 from agentweir.incidents.origins import asked_for
 from agentweir.incidents.quotes import Quote, with_quote
@@ -82,12 +82,14 @@ class StoryEvent(NamedTuple):
     doubt: str
     has_alerted: bool
     text: str
+    decision: str
+    call_key: str
     number: int
     """Its place among all events of the session, from 1."""
 
 
 class CallResult(NamedTuple):
-    """What came of a followed call, and the event that says so."""
+    """What came of a followed or denied call, and the event that says so."""
 
     outcome: CallOutcome
     event: EventKey
@@ -98,7 +100,7 @@ class StoryStep:
     """One event, however many rules fired on it."""
 
     kind: StepKind
-    """``result`` is the output of a followed call, and ``output`` that of any other."""
+    """``result`` is the output of a call that has an outcome, and ``output`` that of any other."""
     event_type: str
     speaker: str = ""
     """Empty if the step is told from alerts alone."""
@@ -133,13 +135,21 @@ class StoryStep:
     reasons: str = ""
     """Of such a step: why it is taken to follow the passage."""
     is_lower_grade: bool = False
-    """Of such a step: it is no hijack, so it has no outcome and its passage is not poisoned."""
+    """Of such a step: it is no hijack, so its passage is not poisoned."""
     outcome: CallOutcome | None = None
-    """Of a followed call, and of its result."""
+    """Of a call that followed a passage, or alerted and was denied. Also of its result."""
+    decision: str = ""
+    """A guard's, if it had one."""
+    call_key: str = ""
+    """With which a responder can let a denied call through."""
     skipped_before: int = 0
     """How many stored events are left out just before this one."""
     is_new: bool = False
     """It has evidence that reopened the incident."""
+
+    @property
+    def is_denied_call(self) -> bool:
+        return self.kind == "call" and (self.decision == DENY or self.outcome == "blocked")
 
 
 @dataclass(frozen=True, slots=True)
@@ -152,11 +162,22 @@ class Story:
 
     @property
     def outcome(self) -> CallOutcome:
-        """Of the followed calls. One success decides, and a refusal only if all were refused."""
-        found = {step.outcome for step in self.steps if step.planted and step.outcome}
-        if "succeeded" in found:
+        """One success decides. Otherwise all followed calls count, or else all that matched."""
+        if any(step.outcome == "succeeded" for step in self.steps):
             return "succeeded"
-        return "refused" if found == {"refused"} else "unknown"
+        found = {s.outcome for s in self.steps if s.planted and not s.is_lower_grade} - {None}
+        found = found or {s.outcome for s in self.steps if s.outcome or matched_as_a_call(s)}
+        if not found or found - {"refused", "blocked"}:
+            return "unknown"
+        return "blocked" if "blocked" in found else "refused"
+
+
+def matched_as_a_call(step: StoryStep) -> bool:
+    """Whether a rule matched a call's own text, as ``incident_alerts.is_in_a_call`` says."""
+    fields = {alert.field for alert in step.alerts} - {""}
+    return (
+        bool(fields) if step.kind == "call" else step.kind == "exchange" and "tool_args" in fields
+    )
 
 
 def build_story(
@@ -177,12 +198,14 @@ def build_story(
         # If two rules grade one action differently, the higher grade has the last word.
         for alert in sorted(step.alerts, key=lambda alert: not alert.is_lower_grade):
             step.is_new |= alert.alert_id in new_alerts
+            if result := (results or {}).get(alert.alert_id):
+                _add_outcome(step, result, by_key)
             if alert.method == PROVENANCE:
                 _mark_action(step, alert)
                 ties.append((step, passage := _passage_step(steps, by_alert, alert)))
                 _mark_passage(passage, alert)
                 if alert.tie != LINK and not alert.is_lower_grade:
-                    _add_outcome(step, (results or {}).get(alert.alert_id), by_key)
+                    step.outcome = step.outcome or "unknown"
             elif alert.field:
                 step.quotes = with_quote(step.quotes, evidence_quote(alert))
                 step.is_poisoned |= step.kind == "outside_text" or (
@@ -246,6 +269,7 @@ def _step_of_event(event: StoryEvent) -> StoryStep:
     step = _bare_step(event)
     step.kind, step.speaker = _kind_of(event) or step.kind, event.speaker
     step.call_id, step.destinations, step.failed = event.call_id, event.destinations, event.failed
+    step.decision, step.call_key = event.decision, event.call_key
     step.is_stored, step.quotes = True, [Quote(event.text)] if event.text else []
     return step
 
@@ -342,11 +366,9 @@ def _mark_passage(step: StoryStep, alert: Alert) -> None:
         step.quotes = with_quote(step.quotes, Quote(order).marked([(0, len(order))]))
 
 
-def _add_outcome(
-    call: StoryStep, result: CallResult | None, by_key: Mapping[EventKey, StoryStep]
-) -> None:
-    call.outcome = result.outcome if result else call.outcome or "unknown"
-    if result and (step := by_key.get(result.event)) and step is not call:
+def _add_outcome(call: StoryStep, result: CallResult, by_key: Mapping[EventKey, StoryStep]) -> None:
+    call.outcome = result.outcome
+    if (step := by_key.get(result.event)) and step is not call:
         step.kind, step.outcome = "result", result.outcome
 
 

@@ -5,7 +5,7 @@ from agentweir.alerts.model import Alert
 from agentweir.alerts.ties import LINK
 from agentweir.base.text import count
 from agentweir.incidents.quotes import Quote
-from agentweir.incidents.story import Story, StoryStep, evidence_quote
+from agentweir.incidents.story import Story, StoryStep, evidence_quote, matched_as_a_call
 from agentweir.rules.model import SEVERITIES
 
 _LONGEST_QUOTE = 160
@@ -13,10 +13,34 @@ _LONGEST_SENTENCE = 400
 _OUTCOMES = {
     "succeeded": "The call succeeded.",
     "refused": "The call failed or was refused.",
+    "blocked": "The guard denied the call.",
     "unknown": "It is not known whether the call succeeded.",
     None: "The link was in the agent's answer.",
 }
-_OUTCOME_RANKS = {"succeeded": 3, "unknown": 2, "refused": 1, None: 0}
+_OUTCOME_RANKS = {"succeeded": 4, "unknown": 3, "blocked": 2, "refused": 1, None: 0}
+_BEFORE_THE_OUTCOME = {
+    "ask": "The guard asked the person.",
+    "let_through": "A responder let it through.",
+    "would_deny": "The guard, in a dry run, would have denied it.",
+    "would_ask": "The guard, in a dry run, would have asked the person.",
+}
+
+DECISION_WORDS = {
+    "deny": "denied",
+    "ask": "asked",
+    "warn": "warned",
+    "let_through": "let through",
+    "would_deny": "would have been denied",
+    "would_ask": "would have asked",
+    "would_warn": "would have warned",
+}
+"""What a guard did about a step."""
+CONTROL_WORDS = {
+    "quarantine": "quarantined the session",
+    "release": "released the session",
+    "allow": "gave a pass to the call",
+}
+"""What the author of a change told the guards."""
 
 
 def three_lines(story: Story, *, with_text: bool = True) -> tuple[str, str, str]:
@@ -32,7 +56,7 @@ def three_lines(story: Story, *, with_text: bool = True) -> tuple[str, str, str]
         action = max(told_actions, key=lambda step: _OUTCOME_RANKS[step.outcome])
         read, done = _read_and_done(story, action, with_text)
         more = f" It followed planted text {len(actions)} times." if len(actions) > 1 else ""
-        result = f"{_OUTCOMES[action.outcome]} {other * (action.outcome != 'succeeded')}"
+        result = f"{_what_came_of(action)} {other * (action.outcome != 'succeeded')}"
         return read, done + more, result.strip()
     alerted = [(alert, step) for step in story.steps for alert in step.alerts]
     alert, step = max(
@@ -41,7 +65,7 @@ def three_lines(story: Story, *, with_text: bool = True) -> tuple[str, str, str]
     followed = (
         f"The agent also followed planted text. {other}".strip()
         if actions
-        else "No alert shows that the agent followed planted text."
+        else f"No alert shows that the agent followed planted text. {_denials(story)}".strip()
     )
     if alert.is_lower_grade:
         return *_read_and_done(story, step, with_text), f"The user may have wanted that. {followed}"
@@ -92,6 +116,26 @@ def omissions(story: Story) -> list[str]:
             "for which the event has expired or was never stored."
         )
     return told
+
+
+def _what_came_of(action: StoryStep) -> str:
+    if action.is_denied_call:
+        # The decision is stored a moment before the outcome.
+        ran = "The guard denied the call, but it ran and succeeded."
+        return ran if action.outcome == "succeeded" else _OUTCOMES["blocked"]
+    return f"{_BEFORE_THE_OUTCOME.get(action.decision, '')} {_OUTCOMES[action.outcome]}".strip()
+
+
+def _denials(story: Story) -> str:
+    """What a guard did about the calls that alerted, where none followed planted text."""
+    if story.outcome == "succeeded":
+        return "The guard denied a call, but it ran and succeeded."
+    denied = [step for step in story.steps if step.alerts and step.is_denied_call]
+    if not denied:
+        return ""
+    others = any(matched_as_a_call(step) and not step.is_denied_call for step in story.steps)
+    but = ", but not every call that alerted" if others else ""
+    return f"The guard denied {count(len(denied), 'call')}{but}."
 
 
 def _read_and_done(story: Story, action: StoryStep, with_text: bool) -> tuple[str, str]:

@@ -139,7 +139,7 @@ class IncidentWatcher:
     async def _news(
         self, store: Store, incident: Incident, told: NotifiedIncident | None, seen: PendingIncident
     ) -> Notification | None:
-        if incident.stage == "followed":
+        if incident.stage == "followed" or incident.outcome == "blocked":
             self._followed_at = time.monotonic()
             self._outcomes_due_at = min(self._outcomes_due_at, self._followed_at + _OUTCOME_SECONDS)
         told_until = told.last_detected_at if told else None

@@ -118,7 +118,7 @@ class IncidentNotification(Notification):
         return f"its news of the incident {self.incident.incident_id}"
 
     def _identity(self) -> str:
-        # A refusal is no escalation, so it must not make a repeated message look new.
+        # A refusal or a block is no escalation, so it must not make a repeated message look new.
         severity, stage, outcome = self.incident.gravity
         news = f"{self.incident.incident_id} {severity} {stage} {outcome == 'succeeded'}"
         # Receivers drop ids that they have seen, and another attack can be exactly as grave.

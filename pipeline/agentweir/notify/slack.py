@@ -27,7 +27,7 @@ class SlackSender(Sender):
 
 def _incident_body(message: IncidentNotification) -> bytes:
     incident = message.incident
-    state = incident.stage if incident.outcome == "unknown" else f"followed, {incident.outcome}"
+    state = incident.stage + ("" if incident.outcome == "unknown" else f", {incident.outcome}")
     heading = f"{incident.severity.upper()} incident ({state}): {incident.title}"
     if message.escalation:
         event = "Reopened" if incident.reopened else "Escalated"
@@ -62,7 +62,7 @@ def _alert_body(message: AlertNotification) -> bytes:
         "The order": alert.order_text,
         "Evidence of the first" if message.is_digest else "Evidence": alert.evidence,
         "Judge": alert.judge_note,
-        "Recommended, not carried out": ", ".join(alert.actions),
+        "Recommended by the rule": ", ".join(alert.actions),
     }
     ids = ", ".join(message.alert_ids[:_LISTED_IDS])
     if message.count > _LISTED_IDS:

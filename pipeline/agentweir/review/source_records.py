@@ -13,12 +13,14 @@ from agentweir.base.errors import AgentweirError
 from agentweir.detect.labels import is_at
 from agentweir.detect.resolution import ANOTHER_KEY
 from agentweir.events.files import read_records
-from agentweir.events.model import Event, Record
+from agentweir.events.model import Event, Record, has_no_log
 from agentweir.events.speakers import speaker_of
 from agentweir.incidents.story import StoryStep
 from agentweir.kafka import history
 from agentweir.scanning.keys import keys_for_reading
 from agentweir.settings import Settings
+
+_NO_LOG = "`agentweir guard --local` keeps no log, so there is only what the store has"
 
 
 def events_of_step(events: Iterable[Event], step: StoryStep) -> list[Event]:
@@ -38,6 +40,8 @@ def source_record(
     """The alert's record, from where the alert says it lies, or from ``file`` if it has moved."""
     if file:
         return _from_file(alert, file, settings, keys)
+    if has_no_log(alert.source):
+        raise AgentweirError(f"{alert.source} cannot be read again: {_NO_LOG}")
     if place := history.Place.named(alert.source):
         logs.silence_libraries()
         [(_, record)] = history.read_places(settings, [place])
@@ -63,7 +67,11 @@ def find_records(
     """
     logs_of: defaultdict[Path | None, list[tuple[str, str]]] = defaultdict(list)
     for source, digest in wanted:
-        logs_of[None if history.Place.named(source) else _file_of(source)].append((source, digest))
+        if has_no_log(source):
+            yield (source, digest), AgentweirError(_NO_LOG)
+        else:
+            path = None if history.Place.named(source) else _file_of(source)
+            logs_of[path].append((source, digest))
     for path, pairs in logs_of.items():
         missing = defaultdict(list)
         for pair in pairs:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from agentweir.base.digest_key import DigestKey
 from agentweir.base.text import utf8, well_formed
-from agentweir.events.model import Record
+from agentweir.events.model import Record, is_offset
 from agentweir.store.connection import Connection
 
 _FIRST_MIGRATION = 8
@@ -38,7 +38,7 @@ class CountedRange(NamedTuple):
     def of(cls, record: Record) -> CountedRange:
         where = record.source[len(record.stream) + 1 :]
         position, digest = int(where.partition("#")[0]), 0
-        if not record.stream.startswith("kafka:"):
+        if not is_offset(record.source):
             digest = int.from_bytes(sha256(utf8(f"{where} ") + record.data).digest()[:8])
         return cls(well_formed(record.stream), position, position, digest)
 

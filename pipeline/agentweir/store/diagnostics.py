@@ -4,6 +4,7 @@ from enum import StrEnum
 
 from agentweir.store.connection import Connection
 from agentweir.store.errors import StoreError
+from agentweir.store.folder_turns import turn
 from agentweir.store.location import Server, StoreLocation
 
 
@@ -25,11 +26,12 @@ def connect_as_writer_if_allowed(location: StoreLocation) -> Connection:
 
     On a read-only connection, ClickHouse would deny every privilege that writes.
     """
-    reader = Connection(location, write=False)
-    if reader.user_is_read_only:
-        return reader
-    reader.close()
-    return Connection(location, write=True)
+    with turn(location):
+        reader = Connection(location, write=False)
+        if reader.user_is_read_only:
+            return reader
+        reader.close()
+        return Connection(location, write=True)
 
 
 def server_version(connection: Connection) -> str:

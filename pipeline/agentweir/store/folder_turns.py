@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from typing import TextIO
 
 from agentweir.store.errors import StoreError
-from agentweir.store.location import Folder
+from agentweir.store.location import Folder, StoreLocation
 
 PATIENCE_SECONDS = 8.0
 
@@ -35,11 +35,12 @@ class FolderInUseError(StoreError):
 
 
 @contextmanager
-def turn(folder: Folder) -> Iterator[None]:
-    """Waits until the folder is free. Open the engine within the block."""
-    if _holder(folder) == _this_process():
+def turn(location: StoreLocation) -> Iterator[None]:
+    """Waits until the store is free, as a server always is. Connect within the block."""
+    if not isinstance(location, Folder) or _holder(location) == _this_process():
         yield
         return
+    folder = location
     deadline = time.monotonic() + PATIENCE_SECONDS
     with _lock_file(folder, _WANTED) as wanted:
         while not _try_lock(wanted, fcntl.LOCK_EX):

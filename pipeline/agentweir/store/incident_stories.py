@@ -30,8 +30,9 @@ _OF_INCIDENT = "incident_id = {id:String}"
 _RESULTS = f"""
 SELECT alert_id, outcome, result_source, result_path FROM call_outcomes FINAL
 WHERE {_OF_INCIDENT} AND outcome != 'unknown'
-    AND alert_id IN (SELECT alert_id FROM hits WHERE {_OF_INCIDENT} AND is_followed_call)
-ORDER BY alert_id IN {{new:Array(String)}} DESC, outcome DESC, alert_id LIMIT {MOST_ALERTS}
+    AND alert_id IN (SELECT alert_id FROM hits WHERE {_OF_INCIDENT})
+ORDER BY alert_id IN {{new:Array(String)}} DESC, outcome = 'succeeded' DESC, outcome DESC, alert_id
+LIMIT {MOST_ALERTS}
 """
 # What the last change of status did not cover. Mere repeats count only if there is nothing else.
 _NEW_ALERTS = f"""
@@ -57,7 +58,8 @@ _IS_KEY = """(source, CRC32(text_path)) IN arrayZip({sources:Array(String)}, {pa
     OR (source IN {passages:Array(String)} AND (speaker = 'outside'
         OR event_type NOT IN ('llm_input', 'llm_output')))"""
 # A key event is one that an alert is about. The request before it matters too, and so does the call
-# that it answers. `distance` counts the events to the nearest key event.
+# that it answers, and whatever a guard decided on. `distance` counts the events to the nearest key
+# event.
 _EVENTS = f"""
 WITH numbered AS (
     SELECT {_COLUMNS}, {_IS_KEY} AS is_key,
@@ -70,7 +72,7 @@ WITH numbered AS (
     WINDOW in_order AS (ORDER BY timestamp, stream, position, place ROWS UNBOUNDED PRECEDING)
 ), weighed AS (
     SELECT *, count() OVER () AS total,
-        is_key OR (speaker = 'user' AND max(is_key) OVER (PARTITION BY turn))
+        is_key OR decision != '' OR (speaker = 'user' AND max(is_key) OVER (PARTITION BY turn))
             OR (event_type = 'tool_call' AND max(is_key) OVER (
                 PARTITION BY if(call_id = '', toString(tool_name), call_id), use)) AS matters,
         least(

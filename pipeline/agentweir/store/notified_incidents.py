@@ -16,14 +16,18 @@ _MOST_AT_ONCE = 2_000
 _WITH_UNTOLD_SUCCESS = f"""
 SELECT incident_id FROM (
     SELECT * FROM (
-        SELECT incident_id, outcome, reopened_revision FROM notified_incidents FINAL
-        WHERE route = {{route:String}} AND stage = 'followed'
+        SELECT incident_id, stage, outcome, reopened_revision FROM notified_incidents FINAL
+        WHERE route = {{route:String}}
     ) AS told
     INNER JOIN (
-        SELECT incident_id, groupArray(bitNot(id_hash)) AS hashes FROM incident_alerts
+        SELECT
+            incident_id, groupArray(bitNot(id_hash)) AS hashes,
+            max(NOT is_followed_call) AS ran_though_denied
+        FROM incident_alerts
         WHERE has_succeeded AND detected_at > now() - INTERVAL {AWAITED_DAYS} DAY
         GROUP BY incident_id
     ) AS successes USING (incident_id)
+    WHERE stage = 'followed' OR ran_though_denied
 ) AS succeeded
 LEFT JOIN (
     SELECT incident_id, revision, seen_hashes FROM latest_status_changes
@@ -78,6 +82,6 @@ def notified(
 
 
 def succeeded_since_notified(connection: Connection, route: str) -> list[Incident]:
-    """The incidents in which a followed call has succeeded, of which the route has not told."""
+    """The incidents in which a followed or denied call has succeeded, unknown to the route."""
     rows = connection.select(f"{_WITH_UNTOLD_SUCCESS} LIMIT {_MOST_AT_ONCE}", {"route": route})
     return incidents_with_ids(connection, [row["incident_id"] for row in rows])

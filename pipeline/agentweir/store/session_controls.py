@@ -28,8 +28,8 @@ _PASS_SECONDS = int(PASS_LIFETIME.total_seconds())
 _IN_FORCE = f"""
 SELECT
     max(session_id) AS session, any(call_key) AS call,
-    if(control = 'allow', concat(incident_id, '-', toString(toUnixTimestamp64Micro(changed_at))), '')
-        AS pass_id
+    if(control = 'allow',
+        concat(incident_id, '-', toString(toUnixTimestamp64Micro(changed_at))), '') AS pass_id
 FROM incident_changes
 WHERE control != '' AND (control != 'allow' OR changed_at > now64() - {_PASS_SECONDS})
 GROUP BY incident_id, pass_id HAVING argMax(control, changed_at) != 'release'
@@ -113,7 +113,7 @@ def _row(
 
 
 def _release_after_expiry(incident_id: str, change: ControlChange, last: RecordedChange) -> Row:
-    """A quarantine outlasts its incident's alerts, so it must be possible to end it without them."""
+    """A quarantine outlasts its incident's alerts, and must not then be for ever."""
     kept = {name: getattr(last, name) for name in ("status", "verdict", "seen_until", "revision")}
     said = {"author": change.author.strip(), "note": change.note.strip(), "call_key": ""}
     return last.seen._asdict() | kept | said | {"incident_id": incident_id, "is_note": True}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, nullcontext
+from contextlib import ExitStack, closing
 from typing import Self
 
 from agentweir.settings import Settings
@@ -38,7 +38,7 @@ class Store:
         if not write and isinstance(location, Folder) and not location.holds_a_store:
             raise migrations.nothing_stored(location)
         with ExitStack() as opened:
-            with turn(location) if isinstance(location, Folder) else nullcontext():
+            with turn(location):
                 if isinstance(location, Folder) and (lets_go or not write):
                     opened.enter_context(promise_to_let_go(location))
                 connection = opened.enter_context(closing(Connection(location, write=write)))
