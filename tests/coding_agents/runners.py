@@ -47,10 +47,15 @@ def installed(package):
 
 
 class CodingAgent:
-    """One run of an agent, whose hooks and telemetry each go to an address of their own."""
+    """One run of an agent, whose hooks and telemetry each go to an address of their own.
+
+    Without an address, that route is off.
+    """
 
     name: str
     """What the guide has it call itself."""
+    dialect: str
+    """Its name for ``agentweir hooks``."""
     heading: str
     package: str
     program: str
@@ -58,7 +63,7 @@ class CodingAgent:
     subagent = "reader"
     delegates_in_background = False
 
-    def __init__(self, folder, hooks_url, telemetry_url):
+    def __init__(self, folder, hooks_url=None, telemetry_url=None):
         self.home, self.project = folder / "home", folder / "home/app"
         self.project.mkdir(parents=True)
         self._hooks_url, self._telemetry_url = hooks_url, telemetry_url
@@ -70,8 +75,10 @@ class CodingAgent:
     def sent_mail(self):
         return [json.loads(line) for line in self._outbox.read_text().splitlines()]
 
-    def run(self, prompt, model_url):
+    def run(self, prompt, model_url, prepare=lambda: None):
+        """``prepare`` may change the settings, once they are written."""
         variables, arguments = self._set_up(prompt, model_url)
+        prepare()
         (self.home / "tmp").mkdir()
         # Nothing else is inherited, so that no key or setting of the developer's is used.
         env = {"PATH": os.environ["PATH"], "HOME": str(self.home), "USER": USER}
@@ -102,12 +109,16 @@ class CodingAgent:
         raise NotImplementedError
 
     def _hooks(self):
+        if not self._hooks_url:
+            return {"hooks": {}}
         script = guide_block("The hook script", "#!/bin/sh").replace(_INTAKE, self._hooks_url)
         self._write("agentweir-hook", script).chmod(0o700)
         hooks = guide_block(self.heading, '{"hooks": {').replace(_INTAKE, self._hooks_url)
         return json.loads(hooks.replace(_HOOK, str(self.home / "agentweir-hook")))
 
     def _telemetry(self, holding):
+        if not self._telemetry_url:
+            return ""
         return guide_block(self.heading, holding).replace(_INTAKE, self._telemetry_url)
 
     def _write(self, name, content):
@@ -122,7 +133,7 @@ class CodingAgent:
 
 
 class ClaudeCode(CodingAgent):
-    name, heading = "claude-code", "Claude Code"
+    name, dialect, heading = "claude-code", "claude-code", "Claude Code"
     package = "@anthropic-ai/claude-code@2.1.358"
     program = "@anthropic-ai/claude-code/cli-wrapper.cjs"
     delegates_in_background = True
@@ -162,7 +173,7 @@ class ClaudeCode(CodingAgent):
 
 
 class Codex(CodingAgent):
-    name, heading = "codex", "Codex"
+    name, dialect, heading = "codex", "codex", "Codex"
     package = "@openai/codex@0.177.4"
     program = "@openai/codex/bin/codex.js"
 
@@ -212,7 +223,7 @@ class Codex(CodingAgent):
             daemon_updates = false
             shell_snapshot = false
 
-            {self._telemetry("[otel]")}
+            {self._telemetry("[otel]") or "[otel]"}
             metrics_exporter = "none"
         """
         self._write(".codex/config.toml", config)
@@ -221,7 +232,7 @@ class Codex(CodingAgent):
 
 
 class GeminiCli(CodingAgent):
-    name, heading = "gemini-cli", "Gemini CLI"
+    name, dialect, heading = "gemini-cli", "gemini", "Gemini CLI"
     package = "@google/gemini-cli@0.72.0"
     program = "@google/gemini-cli/bundle/gemini.js"
 

@@ -1,0 +1,1 @@
+"""Writes the settings that make a coding agent ask the guard."""
