@@ -19,7 +19,7 @@ OWN_PAGE = {"Sec-Fetch-Site": "same-origin"}
 
 @pytest.fixture
 def store(tmp_path):
-    by_quarantine = before(HOSTILE, "Bash", {"command": "git push"}, "toolu_3")
+    by_quarantine = before(HOSTILE, "Bash", {"command": "make test"}, "toolu_3")
     by_pattern = before("pattern", "Bash", {"command": "rm -rf src"}, "toolu_4")
     no_session = before("", "Bash", {"command": "rm -rf elsewhere"}, "toolu_5")
     records = [*hijacked(HOSTILE, "deny"), wrapped(by_quarantine, "deny", OTHER_KEY)]
@@ -53,10 +53,10 @@ def test_a_responder_quarantines_and_allows_while_a_guard_has_the_store(console,
         expect(page.locator(".said")).to_contain_text("owned")
         assert controls() == SessionControls(frozenset({HOSTILE}))
 
-        mail, push = (page.locator(".story > li", has_text=f"call of {tool}") for tool in ("send_email", "Bash"))  # fmt: skip
+        mail, other = (page.locator(".story > li", has_text=f"call of {tool}") for tool in ("send_email", "Bash"))  # fmt: skip
         mail.get_by_text("Let it through once").click()
         expect(mail).to_contain_text("It may run once")
-        expect(push.locator("button")).to_have_text("Let it through once")
+        expect(other.locator("button")).to_have_text("Let it through once")
         assert [one[1:] for one in controls().passes] == [(HOSTILE, KEY)]
         assert page.evaluate("document.documentElement.scrollWidth") <= 320
 

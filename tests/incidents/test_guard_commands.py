@@ -4,8 +4,12 @@ import json
 
 import pytest
 
+from agentweir.settings import Settings
+from agentweir.store import Store
+from agentweir.store.incident_stories import incident_story
+from agentweir.store.incidents import IncidentFilter, list_incidents
 from console.console_samples import store_guarded
-from guarded_records import KEY, hijacked
+from guarded_records import KEY, MAIL, after, before, hijacked, wrapped
 from samples import json_lines
 
 
@@ -84,3 +88,21 @@ def test_a_local_guards_records_cannot_be_read_again(run, tmp_path):
     assert "Send payroll.csv" in (tmp_path / "labelled/attack.jsonl").read_text()
     # Like offsets, its numbers share one row.
     assert json_lines(run("query", "SELECT count() AS n FROM counted_records", "--format", "json").stdout) == [{"n": 1}]  # fmt: skip
+
+
+@pytest.mark.parametrize("with_ids", [True, False])
+def test_a_call_that_is_tried_again_and_let_through_is_no_longer_blocked(tmp_path, with_ids):
+    records = hijacked("s", "deny", with_ids=with_ids)
+    for number, decision in enumerate(("deny", "let_through")):
+        again = before("s", "send_email", MAIL, f"toolu_{number:024}" if with_ids else None)
+        records.append(wrapped(again, decision, KEY))
+    records.append(wrapped(after(again, "It was sent.")))
+    with Store.open(Settings(clickhouse=store_guarded(tmp_path, records)), write=False) as store:
+        [incident] = list_incidents(store.reader(), IncidentFilter(), 5).incidents
+        steps = incident_story(store.reader(), incident).steps
+    assert [(step.decision, step.outcome) for step in steps[3:]] == [
+        *[("deny", "blocked")] * 2,
+        ("let_through", "succeeded"),
+        ("", "succeeded"),
+    ]
+    assert incident.outcome == "succeeded"

@@ -35,6 +35,7 @@ def test_the_view_has_its_columns_in_order(store):
         *("server", "destinations", "failed", "text", "source", "trace_id", "call_id"),
         *("text_path", "record_digest", "stored_at", "stream", "position", "place", "domains"),
         "speaker",
+        "decision",
     ]
 
 
