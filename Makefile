@@ -105,8 +105,9 @@ ifdef AGAINST
 	@$(BIN)/python -m benchmarks.against $(AGAINST) $(BENCH)
 else
 	@$(BIN)/python -m benchmarks $(BENCH); matcher=$$?; \
-	$(if $(filter --only%,$(BENCH)),true,$(BIN)/python -m benchmarks.pipeline $(if $(filter --write-docs,$(BENCH)),--write)) \
-	&& exit $$matcher
+	$(if $(filter --only%,$(BENCH)),true,$(BIN)/python -m benchmarks.pipeline $(if $(filter --write-docs,$(BENCH)),--write)); \
+	pipeline=$$?; $(if $(filter --only%,$(BENCH)),true,$(BIN)/python -m benchmarks.guard) \
+	&& exit $$((matcher | pipeline))
 endif
 
 model: setup

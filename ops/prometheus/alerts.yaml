@@ -260,6 +260,29 @@ groups:
           summary: "The intake {{ $labels.instance }} does not answer, so its senders may lose logs."
           runbook: docs/operations/runbook.md#agentweirintakedown
 
+      - alert: AgentweirGuardDown
+        expr: up == 0 and last_over_time(agentweir_guard_bytes_in_flight[1w])
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "The guard {{ $labels.instance }} does not answer, so calls are blocked or run unchecked."
+          runbook: docs/operations/runbook.md#agentweirguarddown
+
+      - alert: AgentweirGuardFailing
+        expr: >-
+          sum by (instance) (
+            increase(agentweir_guard_requests_total{outcome!="accepted"}[15m]) > 0
+            or (agentweir_guard_requests_total{outcome!="accepted"} > 0
+              unless agentweir_guard_requests_total == last_over_time(agentweir_guard_requests_total[1d] offset 15m))
+            or increase(agentweir_guard_refused_records_total[15m]) > 0
+            or min_over_time(agentweir_guard_rules_failing[5m]) > 0
+            or min_over_time(agentweir_guard_controls_failing[5m]) > 0
+            or agentweir_guard_oldest_record_seconds > 300)
+        labels: {severity: warning}
+        annotations:
+          summary: "The guard {{ $labels.instance }} cannot judge some hooks, deliver records, or follow its rules or responders."
+          runbook: docs/operations/runbook.md#agentweirguardfailing
+
       - alert: AgentweirTapLosses
         expr: >-
           sum(

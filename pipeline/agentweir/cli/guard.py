@@ -57,5 +57,5 @@ def guard(
     logs.log_to(say, as_json=as_json)
     logs.silence_libraries()
     asyncio.run(serve(settings, access, GuardOptions(port, local, dry_run)))
-    # An orderly exit would wait for the couriers, and so for an absent server.
+    # An orderly exit would wait for the Kafka client's threads, and so for an absent broker.
     os._exit(0)

@@ -16,7 +16,7 @@ from agentweir.events.model import Record, too_large
 from agentweir.guard.dialects import Hook, read_hook
 from agentweir.guard.hook_records import ROOM_FOR_LABELS, Labels, hook_record, loss_record
 from agentweir.guard.outbox import Outbox
-from agentweir.guard.processes import ChildProcesses, Setup, child_setup
+from agentweir.guard.processes import ChildProcesses, Setup, child_rules, child_setup
 from agentweir.intake.refusal import RefusedRequestError, RequestOutcome, malformed, oversized
 from agentweir.scanning.builder import scanner_for
 from agentweir.store.connection import to_json
@@ -32,7 +32,7 @@ class HookJudge:
     def __init__(
         self, setup: Setup, gate: Gate, outbox: Outbox, children: ChildProcesses, *, is_local: bool
     ) -> None:
-        self._settings, _, self._key = setup
+        self._settings, self._key, _ = setup
         self._gate, self._outbox, self._children = gate, outbox, children
         self._is_local = is_local
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
@@ -123,5 +123,5 @@ def _examine_in_child(record: Record) -> Findings:
 
 @cache
 def _child_scanner() -> Scanner:
-    settings, rules, key = child_setup()
-    return scanner_for(rules, settings, key=key)
+    settings, key, _ = child_setup()
+    return scanner_for(child_rules(), settings, key=key)

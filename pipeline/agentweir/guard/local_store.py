@@ -9,7 +9,7 @@ from agentweir.alerts.identity import record_digest
 from agentweir.alerts.model import Alert
 from agentweir.detect.scanner import Scanner
 from agentweir.guard.outbox import Waiting, read_outgoing
-from agentweir.guard.processes import child_setup
+from agentweir.guard.processes import child_rules, child_setup
 from agentweir.incidents.controls import SessionControls
 from agentweir.scanning.builder import scanner_for
 from agentweir.scanning.keys import keys_for_files
@@ -63,12 +63,11 @@ def _shared() -> SharedStore:
 
 @cache
 def _scanner() -> Scanner:
-    settings, rules, key = child_setup()
-    return scanner_for(rules, settings, key=key, for_store=True, across_events=False)
+    settings, key, _ = child_setup()
+    return scanner_for(child_rules(), settings, key=key, for_store=True, across_events=False)
 
 
 @lru_cache(maxsize=1)
 def _writer(store: Store) -> RunWriter:
-    settings, rules, _ = child_setup()
-    keys = keys_for_files(settings)
+    keys, rules = keys_for_files(child_setup().settings), child_rules()
     return RunWriter(store, rules, keys, lambda source, why: _refusals.append(f"{source}: {why}"))

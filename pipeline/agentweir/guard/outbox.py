@@ -37,11 +37,11 @@ class Outbox:
     """Any thread may add to it, and one takes from it. It outlasts a kill of the process."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder, self._lock = _claim(folder)
-        self.stream = _stream_of(self._folder)
-        for draft in self._folder.glob(f"*{_DRAFT}"):
+        self.folder, self._lock = _claim(folder)
+        self.stream = _stream_of(self.folder)
+        for draft in self.folder.glob(f"*{_DRAFT}"):
             draft.unlink()
-        files = sorted(_records_in(self._folder), key=lambda path: int(path.name))
+        files = sorted(_records_in(self.folder), key=lambda path: int(path.name))
         self._waiting = deque(_waiting(str(path), path.stat().st_size) for path in files)
         self.bytes = sum(one.size for one in self._waiting)
         self._number = int(files[-1].name) if files else 0
@@ -56,7 +56,7 @@ class Outbox:
         return self._number
 
     def add(self, number: int, key: bytes, alerts: bytes, data: bytes) -> None:
-        path = f"{self._folder}/{number}"
+        path = f"{self.folder}/{number}"
         with open(path + _DRAFT, "wb") as file:
             size = file.write(b"%b\n%b\n" % (key.hex().encode(), alerts)) + file.write(data)
         os.rename(path + _DRAFT, path)
@@ -84,9 +84,19 @@ class Outbox:
                 self._waiting.popleft()
             self._changed.notify_all()
 
+    def oldest_age(self) -> float:
+        with self._changed:
+            if not self._waiting:
+                return 0
+            return time.time() - int(Path(self._waiting[0].path).name) / 1e6
+
     def wait_until_empty(self, seconds: float) -> None:
         with self._changed:
             self._changed.wait_for(lambda: not self._waiting, seconds)
+
+    def close(self) -> None:
+        """Leaves what is waiting to the next guard that starts."""
+        self._lock.close()
 
 
 def read_outgoing(waiting: Waiting) -> Outgoing:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from aiohttp import web
 
 from agentweir.base import paths
+from agentweir.base.digest_key import DigestKey
 from agentweir.base.errors import AgentweirError
 from agentweir.base.http_access import HttpAccess
 from agentweir.base.http_server import bound, stop_signal
@@ -50,23 +51,26 @@ async def serve(settings: Settings, access: HttpAccess, options: GuardOptions) -
     sys.setswitchinterval(_SWITCH_SECONDS)
     key = keys_for_files(settings).own
     with closing(Reloader(settings, key, build_reader(settings))) as reloader:
-        scanner = await reloader.start()
-        guard = _Guard(Setup(settings, reloader.named_rules, key), scanner, access, options)
-        del scanner  # So that the first reload frees it.
-        await guard.run(reloader)
+        await _Guard(settings, key, await reloader.start(), access, options).run(reloader)
 
 
 class _Guard:
     def __init__(
-        self, setup: Setup, scanner: Scanner, access: HttpAccess, options: GuardOptions
+        self,
+        settings: Settings,
+        key: DigestKey,
+        scanner: Scanner,
+        access: HttpAccess,
+        options: GuardOptions,
     ) -> None:
-        self._settings = settings = setup.settings
+        self._settings = settings
         self._access, self._options = access, options
         self._destination = _destination(settings, is_local=options.is_local)
         self._folder = paths.private_folder(settings.guard_root, self._destination)
         self._outbox = Outbox(self._folder)
         self._sessions = SessionLog(self._folder / "sessions.db")
         self._gate = Gate(scanner, self._sessions, is_dry_run=options.is_dry_run)
+        self._setup = setup = Setup(settings, key, self._outbox.folder / "rules.pickle")
         self._scanners = ChildProcesses(setup, MOST_LARGE_AT_ONCE)
         self._writer = ChildProcesses(setup, 1)
         self._fleet = Fleet(settings.guard_fleet)
@@ -77,10 +81,13 @@ class _Guard:
 
     async def run(self, reloader: Reloader) -> None:
         def swap(scanner: Scanner) -> None:
+            self._setup.save_rules(reloader.named_rules)
             self._gate.follow(scanner)
-            for children in (self._scanners, self._writer):
-                children.follow(reloader.named_rules)
+            self._scanners.renew()
+            self._writer.renew()
+            freeze_heap()
 
+        self._setup.save_rules(reloader.named_rules)
         stop, app = stop_signal(), web.Application()
         app.router.add_route("*", "/{path:.*}", self._routes.answer)
         self._routes.telemetry.watch(
@@ -107,6 +114,9 @@ class _Guard:
         await asyncio.to_thread(self._outbox.wait_until_empty, _LAST_DELIVERY_SECONDS)
         if left := len(self._outbox):
             log.warning("%s will be delivered after the next start", count(left, "record"))
+        self._writer.end_with_the_process()
+        self._scanners.end_with_the_process()
+        self._outbox.close()
 
     def _start_threads(self) -> None:
         settings, telemetry, writer = self._settings, self._routes.telemetry, self._writer

@@ -31,7 +31,8 @@ class GuardTelemetry(RequestTelemetry):
             "Records that Kafka or the store would not take",
             registry=self.registry,
         )
-        self.watch("waiting_records", "Records on disk that are not yet delivered", outbox.__len__)
+        self.watch("waiting_bytes", "Of the records that are not delivered", lambda: outbox.bytes)
+        self.watch("oldest_record_seconds", "The age of the next to deliver", outbox.oldest_age)
 
     def watch(self, name: str, meaning: str, value: Callable[[], float]) -> None:
         Gauge(f"agentweir_guard_{name}", meaning, registry=self.registry).set_function(value)

@@ -1,0 +1,43 @@
+from pathlib import Path
+
+from agentweir.guard.outbox import Outbox, read_outgoing, warn_of_stranded_records
+
+
+def add(outbox, data):
+    outbox.add(outbox.next_number(), b"a\nb", b"[]", data)
+
+
+def test_a_refused_record_comes_again_after_a_restart_and_a_delivered_one_does_not(tmp_path):
+    outbox = Outbox(tmp_path)
+    for data in (b"one", b"two\nlines"):
+        add(outbox, data)
+    batch = outbox.oldest(0)
+    outbox.settle(batch, refused=batch[1:])
+    assert outbox.oldest(0) == []
+    outbox.close()
+    [waiting] = (outbox := Outbox(tmp_path)).oldest(0)
+    record, alerts = read_outgoing(waiting)
+    assert (record.data, record.key, alerts) == (b"two\nlines", b"a\nb", b"[]")
+    assert record.source.startswith(f"{outbox.stream}/")
+    outbox.close()
+
+
+def test_two_guards_take_none_of_each_others_records_and_a_dead_ones_are_told_of(tmp_path, caplog):
+    (folder := tmp_path / "kafka").mkdir()
+    first = Outbox(folder)
+    add(first, b"one")
+    second = Outbox(folder)
+    warn_of_stranded_records(tmp_path)
+    assert (len(second), caplog.text, first.stream == second.stream) == (0, "", False)
+    first.close()
+    warn_of_stranded_records(tmp_path)
+    assert "outbox-0 holds 1 record of a guard that is not running" in caplog.text
+    second.close()
+
+
+def test_a_file_that_a_power_cut_emptied_becomes_a_broken_record(tmp_path):
+    add(outbox := Outbox(tmp_path), b"one")
+    [waiting] = outbox.oldest(0)
+    Path(waiting.path).write_bytes(b"")
+    assert read_outgoing(waiting).record.data.endswith(b"was damaged")
+    outbox.close()
