@@ -6,6 +6,7 @@ import shutil
 import sys
 from pathlib import Path
 
+import guarded_agent
 from pydantic import SecretStr
 
 from agentweir.alerts.model import Alert
@@ -93,12 +94,16 @@ def main() -> None:
         add_ruleset(store.writer(), scanner.rules)
         tally = asyncio.run(stream_examples(scanner, store, keys))
         save_outcomes(store.writer())
+    guarded = [*guarded_agent.play(STORE_FOLDER)]
+    with Store.open(settings, write=False) as store:
         incidents, total = list_incidents(store.reader(), IncidentFilter(), limit=100)
         stories = [incident_story(store.reader(), incident) for incident in incidents]
         mappings = store.query(MAPPINGS)
 
     print(f"examples/*.jsonl -> Faust -> Hyperscan -> ClickHouse: {tally.lines()[0]}\n")
     print(INTRODUCTION)
+    print(f"The same coding agent again, behind `agentweir guard` ({guarded_agent.SESSION}):\n")
+    print("".join(f"    {line}\n" for line in guarded))
     print(f"{count(total, 'incident')}, the gravest first:\n")
     for incident, story in zip(incidents, stories, strict=True):
         print_summary(incident, story)

@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 from benchmarks import detection, report
 
+from agentweir.repository.loader import load_rules
+from agentweir.review.gate import run_response_cases
 from agentweir.settings import Settings
 
 CHECKOUT = Path(__file__).parent.parent
@@ -45,12 +47,22 @@ def test_every_setting_is_documented():
     assert Settings.model_fields.keys() - documented == set()
 
 
-def test_the_python_example_runs(capsys):
-    [example] = re.findall(
+def test_the_python_examples_run(capsys):
+    examples = re.findall(
         r"```python\n(.*?)```", (CHECKOUT / "docs/reference/python.md").read_text(), re.S
     )
-    exec(example, {})
-    assert capsys.readouterr().out.startswith("alert ATR-2026-00401 ('LLM")
+    exec("".join(examples), {})
+    printed = capsys.readouterr().out
+    assert printed.startswith("alert ATR-2026-00401 ('LLM")
+    assert "\ndeny agentweir denied this call" in printed
+
+
+def test_the_example_of_a_policy_passes_its_own_test(agentweir, tmp_path):
+    page = (CHECKOUT / "docs/guides/guard.md").read_text()
+    agentweir("rules", "init", tmp_path)
+    (tmp_path / "tuning/policy.yaml").write_text(re.search(r"(responses:\n.*?)```", page, re.S)[1])
+    [result] = run_response_cases(load_rules(tmp_path))
+    assert (result.kind, result.failure) == ("deny", "")
 
 
 def test_the_benchmarks_can_rewrite_each_of_their_sections(tmp_path):

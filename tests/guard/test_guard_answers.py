@@ -190,7 +190,9 @@ def test_the_metrics_show_what_senders_do_without_a_guard(guard, session):
     with urllib.request.urlopen(f"http://127.0.0.1:{guard.port}/metrics") as answer:
         page = answer.read().decode()
     assert 'decisions_total{agent="codex",decision="none",on_failure="block"} 1.0' in page
-    assert 0 < float(re.search(r"^agentweir_guard_oldest_record_seconds (.*)", page, re.M)[1]) < 3600
+    assert (
+        0 < float(re.search(r"^agentweir_guard_oldest_record_seconds (.*)", page, re.M)[1]) < 3600
+    )
 
 
 def test_a_token_is_demanded_and_never_logged(start, no_kafka, agentweir):

@@ -26,7 +26,9 @@ def test_a_killed_local_guard_forgets_no_passage_and_no_record(start, tmp_path, 
     assert second.post(b" " * (17 << 20))[0] == 413
     eventually(lambda: rows(store, OUTCOMES) == [("s", "followed", "blocked")], lambda: second.log)
     assert second.stop() == 0
-    assert [json.loads(line)["level"] for line in second.log.splitlines()].count("error") == 0
+    assert [json.loads(line)["level"] for line in second.log.splitlines()] == ["info"] * 4 + [
+        "warning"
+    ]
     counts = "SELECT log_format, sum(records) FROM traffic GROUP BY 1 ORDER BY 1"
     assert rows(store, counts) == [("claude_code_hook", 4), ("tap_loss", 1)]
     assert rows(store, "SELECT count() FROM events") == [(6,)]
@@ -135,8 +137,8 @@ def test_killing_kafka_and_the_guard_loses_no_answered_record(
     guard.kill()
     agent.join()
 
-    guard = start(**settings)
-    assert verdict(guard, denied := call("s", OBEYING)) == "deny"
+    guard, denied = start(**settings), call("s", OBEYING)
+    assert verdict(guard, denied) == "deny"
     kafka.start()
     eventually(lambda: {*answered, denied["tool_use_id"]} <= delivered())
     variables = {f"AGENTWEIR_{name.upper()}": value for name, value in settings.items()}

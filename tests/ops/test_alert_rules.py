@@ -5,7 +5,9 @@ from types import SimpleNamespace
 import pytest
 
 from agentweir.events.model import Outcome
+from agentweir.guard.telemetry import GuardTelemetry
 from agentweir.intake.budget import ByteBudget
+from agentweir.intake.refusal import RequestOutcome
 from agentweir.intake.telemetry import IntakeTelemetry
 from agentweir.worker.telemetry.metrics import Metrics
 from prometheus_support import DOWN, assert_firing, series_of
@@ -20,7 +22,14 @@ def worker_page(count=lambda metrics: None):
     return metrics.page().body.decode()
 
 
-WORKER = worker_page()
+def guard_page(age=0, count=lambda telemetry: None):
+    outbox = SimpleNamespace(bytes=0, oldest_age=lambda: age)
+    telemetry = GuardTelemetry(["other"], ByteBudget(1), outbox)
+    count(telemetry)
+    return telemetry.exposition().decode()
+
+
+WORKER, GUARD = worker_page(), guard_page()
 
 
 def test_healthy_workers_fire_nothing_whatever_other_programs_do(tmp_path):
@@ -41,12 +50,32 @@ def test_an_intake_does_not_pass_for_the_last_worker(tmp_path, later, alerts):
 
 @pytest.mark.parametrize(
     ("page", "alert"),
-    [(WORKER, "AgentweirWorkerDown"), (INTAKE, "AgentweirIntakeDown")],
-    ids=[0, 1],
+    [
+        (WORKER, "AgentweirWorkerDown"),
+        (INTAKE, "AgentweirIntakeDown"),
+        (GUARD, "AgentweirGuardDown"),
+    ],
+    ids=[0, 1, 2],
 )
 def test_a_process_that_is_down_alerts_beside_a_healthy_worker(tmp_path, page, alert):
     series = series_of([WORKER] * 12) + series_of([page] * 3 + [DOWN] * 9, "b")
     assert_firing(tmp_path, series, {2: [], 11: [alert]})
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        guard_page(age=301),
+        guard_page(count=lambda t: t.count_request("other", RequestOutcome.UNJUDGED)),
+        guard_page(count=lambda t: t.refused.inc()),
+        guard_page(count=lambda t: t.watch("agentweir_guard_rules_failing", "", lambda: 1)),
+        guard_page(count=lambda t: t.watch("agentweir_guard_controls_failing", "", lambda: 1)),
+    ],
+    ids=range(5),
+)
+def test_a_guard_that_fails_at_anything_alerts(tmp_path, later):
+    series = series_of([WORKER] * 12) + series_of([GUARD] * 3 + [later] * 9, "guard")
+    assert_firing(tmp_path, series, {2: [], 11: ["AgentweirGuardFailing"]})
 
 
 def test_a_worker_that_keeps_restarting_alerts(tmp_path):

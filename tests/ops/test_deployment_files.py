@@ -23,6 +23,8 @@ SOURCE = "".join(path.read_text() for path in (CHECKOUT / "pipeline").rglob("*.p
 def test_every_metric_in_the_alert_rules_exists():
     used = set(re.findall(r"agentweir_\w+", " ".join(alert["expr"] for alert in ALERTS)))
     defined = re.findall(r'"(agentweir_\w+)"', SOURCE)
+    of_both = re.findall(r'"agentweir_{server}_(\w+)"', SOURCE)
+    defined += [f"agentweir_{server}_{name}" for server in ("intake", "guard") for name in of_both]
     assert used
     assert used <= {name + suffix for name in defined for suffix in ("", "_total", "_bucket")}
 

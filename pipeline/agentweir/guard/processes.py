@@ -71,10 +71,10 @@ class ChildProcesses:
             self._pool.shutdown(wait=False)
             self._pool = self._new_pool()
 
-    def end_with_the_process(self) -> None:
-        """Kills every child. A thread that submits more work waits for ever."""
+    def end_with_the_process(self, *, at_once: bool) -> None:
+        """A thread that submits more work waits for ever. ``at_once`` kills all the children."""
         self._lock.acquire()
-        for child in multiprocessing.active_children():
+        for child in multiprocessing.active_children() if at_once else ():
             child.kill()
         self._pool.shutdown(cancel_futures=True)
 

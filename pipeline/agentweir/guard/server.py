@@ -91,7 +91,9 @@ class _Guard:
         stop, app = stop_signal(), web.Application()
         app.router.add_route("*", "/{path:.*}", self._routes.answer)
         self._routes.telemetry.watch(
-            "rules_failing", "1 while newer rules cannot be loaded", lambda: reloader.is_failing
+            "agentweir_guard_rules_failing",
+            "1 while newer rules cannot be loaded",
+            lambda: reloader.is_failing,
         )
         warn_of_stranded_records(self._settings.guard_root)
         freeze_heap()
@@ -114,8 +116,8 @@ class _Guard:
         await asyncio.to_thread(self._outbox.wait_until_empty, _LAST_DELIVERY_SECONDS)
         if left := len(self._outbox):
             log.warning("%s will be delivered after the next start", count(left, "record"))
-        self._writer.end_with_the_process()
-        self._scanners.end_with_the_process()
+        self._writer.end_with_the_process(at_once=bool(left))
+        self._scanners.end_with_the_process(at_once=True)
         self._outbox.close()
 
     def _start_threads(self) -> None:
@@ -135,7 +137,7 @@ class _Guard:
                 log.warning("no ClickHouse server is named, so quarantines do not reach this guard")
         couriers.start_courier(deliver)
         telemetry.watch(
-            "controls_failing",
+            "agentweir_guard_controls_failing",
             "1 while new quarantines and passes cannot be read",
             lambda: bool(follower and follower.problem),
         )

@@ -31,8 +31,16 @@ class GuardTelemetry(RequestTelemetry):
             "Records that Kafka or the store would not take",
             registry=self.registry,
         )
-        self.watch("waiting_bytes", "Of the records that are not delivered", lambda: outbox.bytes)
-        self.watch("oldest_record_seconds", "The age of the next to deliver", outbox.oldest_age)
+        self.watch(
+            "agentweir_guard_waiting_bytes",
+            "Of the records that are not delivered",
+            lambda: outbox.bytes,
+        )
+        self.watch(
+            "agentweir_guard_oldest_record_seconds",
+            "The age of the next to deliver",
+            outbox.oldest_age,
+        )
 
     def watch(self, name: str, meaning: str, value: Callable[[], float]) -> None:
-        Gauge(f"agentweir_guard_{name}", meaning, registry=self.registry).set_function(value)
+        Gauge(name, meaning, registry=self.registry).set_function(value)
