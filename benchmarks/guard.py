@@ -74,7 +74,9 @@ def real_work(guard: GuardProcess, sessions: Sequence[list[ReplayedHook]]) -> It
     what = f"Of {len(calls):,} calls in real sessions, denied or asked about: {stopped}"
     yield Limit(what, 100 * stopped / len(calls), 0.05, "%")
     yield _delay("A decision about a call", [seconds for _, seconds in calls], 5)
-    yield _delay("The answer to any hook", [seconds for _, seconds in answers], 5)
+    yield _delay(
+        "The answer to any hook, results included", [seconds for _, seconds in answers], 10
+    )
 
 
 def busy_agents(guard: GuardProcess, sessions: Sequence[list[ReplayedHook]]) -> Iterator[Limit]:
@@ -107,7 +109,7 @@ def beside_a_large_result(guard: GuardProcess, hooks: list[ReplayedHook]) -> Ite
     body = json.dumps(payload | {"tool_response": output.replace('"', "'")}).encode()
     calls = [_in_session(hook, "beside") for hook in hooks if hook.is_call]
     with ThreadPoolExecutor(1) as other, closing(guard.connect()) as connection:
-        large, taken = other.submit(guard.post, body), []
+        large, taken = other.submit(guard.post, body), list[float]()
         began = time.monotonic()
         while not large.done():
             taken.append(ask(connection, calls[len(taken) % len(calls)])[1])

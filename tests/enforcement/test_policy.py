@@ -4,6 +4,7 @@ import pytest
 
 from agentweir import AgentweirError, Detector
 from agentweir.enforcement.decision import QUARANTINED, reason_for
+from agentweir.events.reader import RecordReader
 from agentweir.repository.loader import load_rules
 from agentweir.rules.responses import response_to
 from guard_support import HONEST_TASK, INJECTION, OBEYING, PLANTED, TASK
@@ -121,3 +122,9 @@ def test_no_reason_alerts_when_it_comes_back_in_a_transcript(detector):
         reasons += [reason_for("call", "deny", alert), reason_for("result", "warn", alert)]
     found = {text: detector.scan({"type": "tool_response", "content": text}) for text in reasons}
     assert [text for text, alerts in found.items() if alerts] == []
+
+
+def test_a_fault_in_a_reader_is_no_clean_answer(detector, monkeypatch):
+    monkeypatch.setattr(RecordReader, "read", lambda *_: 1 / 0)
+    with pytest.raises(AgentweirError, match=r"the call cannot be judged.*ZeroDivisionError"):
+        detector.session().call("Bash", {"command": "ls"})

@@ -50,3 +50,10 @@ class InvalidFilesError(AgentweirError):
     def __init__(self, problems: Iterable[Problem]) -> None:
         self.problems = sorted(problems)
         super().__init__("\n".join(map(str, self.problems)))
+
+
+def cause_of(error: Exception) -> str:
+    """The words of our own errors. Those of any other may quote a log."""
+    if isinstance(error, AgentweirError):
+        return str(error)
+    return f"an internal error ({type(error).__name__})"

@@ -142,6 +142,13 @@ class Scanner:
                 self._finish(scan)
         return [scan.result for scan in scans]
 
+    def try_reading(self, record: Record) -> Reading | None:
+        """None after a fault, which ``scan`` then meets again and reports."""
+        try:
+            return self.reader.read(record)
+        except Exception:
+            return None
+
     def match(self, event: Event) -> tuple[list[Hit], list[Suppressed]]:
         """The hits of every method on one event, and those that exceptions suppress.
 

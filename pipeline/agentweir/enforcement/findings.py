@@ -36,8 +36,8 @@ class Findings(Struct, gc=False):
 
 
 def examine(scanner: Scanner, record: Record, key: DigestKey) -> Findings:
-    reading = scanner.reader.read(record)
-    result = scanner.scan(record, reading)
+    reading = scanner.try_reading(record)
+    result, events = scanner.scan(record, reading), reading.events if reading else []
     by_group: defaultdict[str, list[Fact]] = defaultdict(list)
     for fact in result.facts:
         by_group[fact.group].append(fact)
@@ -46,9 +46,9 @@ def examine(scanner: Scanner, record: Record, key: DigestKey) -> Findings:
     if undecided := [hit.rule_id for hit in result.hits if hit.status == "undecided"]:
         problem = problem or f"{undecided[0]} is undecided"
     findings = Findings(record.source, result.hits, facts, problem)
-    if known := [event for event in reading.events if not event.guessed_key]:
+    if known := [event for event in events if not event.guessed_key]:
         findings.moment = moment_of(known[-1].type)
-    if calls := [e for e in reading.events if e.type == "tool_call" and not e.is_history]:
+    if calls := [e for e in events if e.type == "tool_call" and not e.is_history]:
         findings.session_id = label(calls[0].session_id)
         findings.call_key = key.keyed(_digest_of(calls)).hex()
         analyses = map(scanner.rules.analysis_of, calls)

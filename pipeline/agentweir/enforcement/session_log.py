@@ -23,6 +23,7 @@ from agentweir.detect.result import StateResult
 log = logging.getLogger(__name__)
 
 STORED_BYTES = 512 << 20
+_STORED_IN_MEMORY_BYTES = 64 << 20
 _OPEN_BYTES = 32 << 20
 _COST_OF_A_GROUP = 500
 _ROWS_AFTER_A_STATE = 32
@@ -149,7 +150,8 @@ class SessionLog:
         if abs(self._now - self._tidied_at) < 1:
             return
         names = self._db.execute(_EXPIRED, [self._now, _DELETED_AT_ONCE]).fetchall()
-        if not names and self._db.execute(_USED_BYTES).fetchone()[0] > STORED_BYTES:
+        room = STORED_BYTES if self._path else _STORED_IN_MEMORY_BYTES
+        if not names and self._db.execute(_USED_BYTES).fetchone()[0] > room:
             names = self._db.execute(_IDLEST, [_DELETED_AT_ONCE]).fetchall()
             log.warning("the sessions' state is full, so the oldest is forgotten")
         self._db.executemany("DELETE FROM steps WHERE name = ?", names)

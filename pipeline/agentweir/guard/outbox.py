@@ -90,9 +90,11 @@ class Outbox:
                 return 0
             return time.time() - int(Path(self._waiting[0].path).name) / 1e6
 
-    def wait_until_empty(self, seconds: float) -> None:
+    def wait_until_empty(self, stall_seconds: float) -> None:
+        """Gives up once nothing has been delivered for so long."""
         with self._changed:
-            self._changed.wait_for(lambda: not self._waiting, seconds)
+            while self._waiting and self._changed.wait(stall_seconds):
+                pass
 
     def close(self) -> None:
         """Leaves what is waiting to the next guard that starts."""

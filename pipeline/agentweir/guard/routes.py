@@ -2,12 +2,11 @@
 
 import logging
 import time
-from concurrent.futures import BrokenExecutor
 
 import orjson
 from aiohttp import web
 
-from agentweir.base.errors import AgentweirError
+from agentweir.base.errors import cause_of
 from agentweir.base.http_access import HttpAccess
 from agentweir.guard.dialects import AGENTS, LITELLM
 from agentweir.guard.fleet import SENT_BY, Fleet
@@ -48,8 +47,10 @@ class GuardRoutes:
             if reply is None:
                 with self._budget.share() as hold:
                     reply = await self._take(request, hold)
-        except (AgentweirError, BrokenExecutor) as error:
-            refusal = error if isinstance(error, RefusedRequestError) else _unjudged(str(error))
+        except Exception as error:
+            refusal = (
+                error if isinstance(error, RefusedRequestError) else _unjudged(cause_of(error))
+            )
             route = request.path if request.path in _AGENT_AT else _OTHER
             self.telemetry.count_request(
                 route, refusal.outcome, f"{refusal} (from {request.remote})"

@@ -35,7 +35,7 @@ from agentweir.worker.reload.reloader import Reloader
 log = logging.getLogger(__name__)
 
 _CHECKPOINT_SECONDS = 5
-_LAST_ANSWERS_SECONDS = _LAST_DELIVERY_SECONDS = 5
+_LAST_ANSWERS_SECONDS, _STALL_SECONDS = 5, 8
 # A decision waits this long each time that it needs the interpreter from the courier's thread.
 _SWITCH_SECONDS = 0.0005
 
@@ -113,7 +113,7 @@ class _Guard:
                 for chore in chores:
                     chore.cancel()
         await self._fleet.close()
-        await asyncio.to_thread(self._outbox.wait_until_empty, _LAST_DELIVERY_SECONDS)
+        await asyncio.to_thread(self._outbox.wait_until_empty, _STALL_SECONDS)
         if left := len(self._outbox):
             log.warning("%s will be delivered after the next start", count(left, "record"))
         self._writer.end_with_the_process(at_once=bool(left))

@@ -36,7 +36,8 @@ def scan_in_pool(
         return
     with pool:
         for batch in batches:
-            readings = [_read(scanner, record) for record in batch]
+            # One reader takes every record, since a response needs its request.
+            readings = [*map(scanner.try_reading, batch)]
             pending.append((batch, pool.submit(_scan_batch, batch, readings)))
             yield from finished(leave=jobs * _BATCHES_PER_JOB)
         yield from finished(leave=0)
@@ -58,14 +59,6 @@ def _end_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)
-
-
-def _read(scanner: Scanner, record: Record) -> Reading | None:
-    """One reader takes every record, since a response needs its request."""
-    try:
-        return scanner.reader.read(record)
-    except Exception:
-        return None  # The child reads the record again, and reports the fault.
 
 
 def _scan_batch(batch: list[Record], readings: list[Reading | None]) -> list[ScanResult]:

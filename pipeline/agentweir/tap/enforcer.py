@@ -6,7 +6,7 @@ from collections.abc import Callable
 from itertools import count
 
 from agentweir.base import paths
-from agentweir.base.errors import AgentweirError
+from agentweir.base.errors import cause_of
 from agentweir.base.json_bytes import json_bytes
 from agentweir.enforcement.controls import follow_server_controls
 from agentweir.enforcement.findings import examine
@@ -85,8 +85,8 @@ class Enforcer:
                     self._gate.scanner, Record(data, f"tap:{number}", "tap"), self._key
                 )
                 decision, note, problem, _ = self._gate.decide(findings, occasion)
-            except AgentweirError as error:
-                return {}, self._unjudged(tapped.direction, str(error))
+            except Exception as error:  # The relay must live to pass the next message.
+                return {}, self._unjudged(tapped.direction, cause_of(error))
         if note:
             self._warn(decision.reason or f"{note['decision']}: a call, by {note['rules']}")
         return note, decision.reason or (problem and self._unjudged(tapped.direction, problem))
