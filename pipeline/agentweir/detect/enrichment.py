@@ -84,7 +84,7 @@ class Enricher:
     def alerts(self, hits: Iterable[Hit], event: Event, record: RecordOrigin) -> list[Alert]:
         now = datetime.now(UTC)
         shared: dict[str, Any] = {
-            "timestamp": record.time_of(event) or now,
+            "timestamp": record.time_of(event) or record.read_time,
             "detected_at": now,
             "event_id": label(event.id),
             "event_type": event.type,

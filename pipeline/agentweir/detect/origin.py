@@ -1,8 +1,9 @@
 """What alerts, facts and rows say of the record behind them."""
 
-from datetime import datetime
+import time
+from datetime import UTC, datetime
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from agentweir.alerts.identity import record_digest
 from agentweir.base.digest_key import DigestKey
@@ -14,12 +15,17 @@ class RecordOrigin(Struct, gc=False):
     record: Record
     log_format: str
     key: DigestKey
+    read_at: float = field(default_factory=time.time)
     _digest: str = ""
     _shortened: dict[str, str] = {}
 
     @property
     def source(self) -> str:
         return self.record.source
+
+    @property
+    def read_time(self) -> datetime:
+        return datetime.fromtimestamp(self.read_at, UTC)
 
     def shortened(self, label: str, length: int) -> str:
         """The start of a label. The many events that share a long one share this too."""

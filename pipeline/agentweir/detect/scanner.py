@@ -179,6 +179,7 @@ class Scanner:
             record,
             reading.log_format,
             self._key,
+            reading.read_at,
             result=result,
             events=events,
             silent_failures=reading.silent_failures,

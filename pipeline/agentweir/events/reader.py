@@ -1,11 +1,12 @@
 """Recognises each record by itself, unwraps it, and hands it to the reader of its format."""
 
 import re
+import time
 from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from agentweir.base.errors import AgentweirError
@@ -64,6 +65,8 @@ class Reading(Struct, gc=False):
     reason: str = ""
     silent_failures: Sequence[Event] = ()
     """Kept apart from the events, as no rule reads them."""
+    read_at: float = field(default_factory=time.time)
+    """Stands in for a missing time. Records are read in order, but may be scanned in any."""
 
 
 class _Found(Struct, gc=False):

@@ -1,7 +1,6 @@
 """Makes the row that the store keeps of each event. This runs on the busy path."""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime
 from typing import Any
 
 from agentweir.alerts.model import EventText, Evidence
@@ -60,7 +59,7 @@ class EventRowMaker:
             labels = [record.shortened(text, LONGEST_LABEL) for text in labels]
         call, doubt = analysis.call, "" if failed else doubt_about(event)
         columns: tuple[Any, ...] = (
-            moment or datetime.now(UTC),
+            moment or record.read_time,
             *labels,
             speaker_of(event),
             self._keeper.destinations(call) if call and call.destinations else (),

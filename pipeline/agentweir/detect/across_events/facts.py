@@ -1,6 +1,5 @@
 """Picks from each event the little that stateful rules need. This runs on the busy path."""
 
-import time
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -75,7 +74,7 @@ def _facts(
 ) -> list[Fact]:
     event = analysis.event
     moment = record.time_of(event)
-    when = moment.timestamp() if moment else time.time()
+    when = moment.timestamp() if moment else record.read_at
     fact_id = analysis.identity(record.source)[:8].hex()
     labels: Iterable[str] = (
         record.source,
