@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from agentweir.guard.outbox import Outbox, read_outgoing, warn_of_stranded_records
+from agentweir.guard.outbox import RecordOutbox, read_outgoing, warn_of_stranded_records
 
 
 def add(outbox, data):
@@ -8,14 +8,14 @@ def add(outbox, data):
 
 
 def test_a_refused_record_comes_again_after_a_restart_and_a_delivered_one_does_not(tmp_path):
-    outbox = Outbox(tmp_path)
+    outbox = RecordOutbox(tmp_path)
     for data in (b"one", b"two\nlines"):
         add(outbox, data)
     batch = outbox.oldest(0)
     outbox.settle(batch, refused=batch[1:])
     assert outbox.oldest(0) == []
     outbox.close()
-    [waiting] = (outbox := Outbox(tmp_path)).oldest(0)
+    [waiting] = (outbox := RecordOutbox(tmp_path)).oldest(0)
     record, alerts = read_outgoing(waiting)
     assert (record.data, record.key, alerts) == (b"two\nlines", b"a\nb", b"[]")
     assert record.source.startswith(f"{outbox.stream}/")
@@ -24,9 +24,9 @@ def test_a_refused_record_comes_again_after_a_restart_and_a_delivered_one_does_n
 
 def test_two_guards_take_none_of_each_others_records_and_a_dead_ones_are_told_of(tmp_path, caplog):
     (folder := tmp_path / "kafka").mkdir()
-    first = Outbox(folder)
+    first = RecordOutbox(folder)
     add(first, b"one")
-    second = Outbox(folder)
+    second = RecordOutbox(folder)
     warn_of_stranded_records(tmp_path)
     assert (len(second), caplog.text, first.stream == second.stream) == (0, "", False)
     first.close()
@@ -36,7 +36,7 @@ def test_two_guards_take_none_of_each_others_records_and_a_dead_ones_are_told_of
 
 
 def test_a_file_that_a_power_cut_emptied_becomes_a_broken_record(tmp_path):
-    add(outbox := Outbox(tmp_path), b"one")
+    add(outbox := RecordOutbox(tmp_path), b"one")
     [waiting] = outbox.oldest(0)
     Path(waiting.path).write_bytes(b"")
     assert read_outgoing(waiting).record.data.endswith(b"was damaged")

@@ -11,12 +11,12 @@ from hypothesis import strategies as st
 from agentweir.base.errors import AgentweirError
 from agentweir.hook_settings import settings_file
 from agentweir.hook_settings.agents import AGENTS
-from agentweir.hook_settings.connection import Connection
+from agentweir.hook_settings.connection import GuardAddress
 from agentweir.hook_settings.handlers import settings_for
 from agentweir.hook_settings.json_text import JsonText
 
-GUARD = Connection("http://127.0.0.1:4319", "block", 5)
-EARLIER = Connection("https://guard.example", "allow", 9)
+GUARD = GuardAddress("http://127.0.0.1:4319", "block", 5)
+EARLIER = GuardAddress("https://guard.example", "allow", 9)
 THEIRS = {"type": "command", "command": "curl http://localhost:8100/v1/hooks/codex"}
 COMMENTED = """\
 // Mine.

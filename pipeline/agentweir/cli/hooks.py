@@ -12,7 +12,7 @@ from agentweir.cli.output import say
 from agentweir.hook_settings import settings_file
 from agentweir.hook_settings.advice import advice
 from agentweir.hook_settings.agents import AGENTS, AgentName
-from agentweir.hook_settings.connection import Connection, OnFailure
+from agentweir.hook_settings.connection import FailureChoice, GuardAddress
 from agentweir.hook_settings.handlers import settings_for
 
 commands = typer.Typer()
@@ -25,7 +25,7 @@ def hooks(
         Argument(metavar="AGENT", help="claude-code, codex, gemini, cursor or copilot."),
     ],
     on_failure: Annotated[
-        OnFailure | None,
+        FailureChoice | None,
         Option(help="What becomes of calls while the guard is down or slow. It has no default."),
     ] = None,
     url: Annotated[
@@ -69,7 +69,7 @@ def hooks(
             "say what happens while the guard is down or slow: "
             "--on-failure block stops every call, and --on-failure allow lets calls run unchecked"
         )
-    guard = Connection(url, on_failure, timeout, token_file)
+    guard = GuardAddress(url, on_failure, timeout, token_file)
     if not managed:  # A fleet's token may be only on the machines that get these settings.
         guard.check_token()
     settings = settings_for(agent, guard)

@@ -19,7 +19,7 @@ from agentweir.cli.incidents_shown import ShownIncident
 from agentweir.cli.options import ClickHouseOption, FormatOption, KafkaOption
 from agentweir.cli.output import print_json, print_rows, say
 from agentweir.incidents.changes import StaleChangeError
-from agentweir.incidents.controls import ONLY_GUARDED, Control, ControlChange
+from agentweir.incidents.controls import ONLY_GUARDED, ControlChange, SessionControl
 from agentweir.incidents.model import CallOutcome, IncidentStage, IncidentStatus, StatusChange
 from agentweir.rules.model import Severity
 from agentweir.settings import load_settings
@@ -327,7 +327,7 @@ def _control(
     clickhouse: str | None,
     prefix: str,
     author: str | None,
-    control: Control,
+    control: SessionControl,
     note: str,
     call_key: str = "",
 ) -> None:

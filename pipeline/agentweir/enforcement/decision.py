@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from agentweir.alerts.model import Alert
 from agentweir.alerts.ties import PROVENANCE
-from agentweir.rules.model import Moment, Response
+from agentweir.rules.model import GuardResponse, Moment
 
 QUARANTINED = "agentweir denied this call, because a responder has quarantined the session."
 # Only a person gets the rule's title. Some titles read like the attack that they describe.
-_REASONS: dict[tuple[Moment, Response], str] = {
+_REASONS: dict[tuple[Moment, GuardResponse], str] = {
     ("call", "deny"): "agentweir denied this call, because it {finding} ({id}). It did not run.",
     ("call", "ask"): "agentweir flagged this call: {title} ({id}).",
     ("prompt", "deny"): "agentweir denied this prompt: {title} ({id}).",
@@ -24,14 +24,14 @@ _REASONS: dict[tuple[Moment, Response], str] = {
 class Decision:
     """``action`` is deny, ask, warn or none. The last is no objection, and no approval either."""
 
-    action: Response = "none"
+    action: GuardResponse = "none"
     reason: str = ""
     """For the model or the person. It holds no text of the session."""
     alerts: Sequence[Alert] = ()
     """Every hit on the record, whether or not it led to the action."""
 
 
-def reason_for(moment: Moment, response: Response, alert: Alert) -> str:
+def reason_for(moment: Moment, response: GuardResponse, alert: Alert) -> str:
     """Names only the rule. A tool's name or the rule's message can hold an attacker's words."""
     finding = "follows outside text" if alert.method == PROVENANCE else "matches a security rule"
     return _REASONS[moment, response].format(id=alert.rule_id, title=alert.title, finding=finding)

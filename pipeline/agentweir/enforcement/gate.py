@@ -8,7 +8,7 @@ from agentweir.enforcement.decision import QUARANTINED, Decision, reason_for
 from agentweir.enforcement.findings import Findings
 from agentweir.enforcement.session_log import SessionLog
 from agentweir.incidents.controls import SessionControls
-from agentweir.rules.model import RESPONSES, SEVERITIES, Moment, Response
+from agentweir.rules.model import RESPONSES, SEVERITIES, GuardResponse, Moment
 from agentweir.rules.responses import moment_of, response_to
 
 STOPS = ("deny", "ask")
@@ -18,7 +18,7 @@ class Occasion(NamedTuple):
     """What an agent waits for an answer about."""
 
     moment: Moment | None = None
-    responses: tuple[Response, ...] = ()
+    responses: tuple[GuardResponse, ...] = ()
     """Those that it can carry out."""
     agent: str = ""
     """Its name, which its sub-agents' events do not have."""
@@ -67,12 +67,12 @@ class Gate:
 
     def _objection(
         self, alerts: list[Alert], findings: Findings, occasion: Occasion
-    ) -> tuple[Response, str, list[str]]:
+    ) -> tuple[GuardResponse, str, list[str]]:
         """The strongest response that the agent can carry out, its reason, and the rules' ids."""
         moment, possible, agent = occasion
         if not moment:
             return "none", "", []
-        called_for: dict[Response, list[Alert]] = {}
+        called_for: dict[GuardResponse, list[Alert]] = {}
         for alert in alerts:
             is_about_it = alert.source == findings.source and moment_of(alert.event_type) == moment
             # A large record may have been scanned by the rules before a reload.
@@ -80,7 +80,7 @@ class Gate:
                 own = response_to(self.scanner.rules, rule, moment, (alert.agent_id, agent))
                 called_for.setdefault(own, []).append(alert)
         strongest = (r for r in reversed(RESPONSES) if r in called_for and r in possible)
-        response: Response = next(strongest, "none")
+        response: GuardResponse = next(strongest, "none")
         is_held = findings.is_consequential and findings.session_id in self.controls.quarantined
         if is_held and moment == "call" and "deny" in possible and response != "deny":
             return "deny", QUARANTINED, []

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 
 from agentweir.base.retry import Retry
-from agentweir.guard.outbox import Outbox, read_outgoing
+from agentweir.guard.outbox import RecordOutbox, read_outgoing
 from agentweir.guard.processes import ChildProcesses
 from agentweir.kafka.clients import ensure_topics
 from agentweir.kafka.publisher import KafkaMessage, Publisher
@@ -30,7 +30,7 @@ def start_courier(deliver: Callable[[], None]) -> None:
     threading.Thread(target=retry.call, args=[deliver], daemon=True).start()
 
 
-def to_kafka(outbox: Outbox, settings: Settings, on_refusal: Callable[[], None]) -> None:
+def to_kafka(outbox: RecordOutbox, settings: Settings, on_refusal: Callable[[], None]) -> None:
     topic = settings.topics[0]
 
     async def deliver() -> None:
@@ -51,7 +51,7 @@ def to_kafka(outbox: Outbox, settings: Settings, on_refusal: Callable[[], None])
     asyncio.run(deliver())
 
 
-def to_store(outbox: Outbox, child: ChildProcesses, on_refusal: Callable[[], None]) -> None:
+def to_store(outbox: RecordOutbox, child: ChildProcesses, on_refusal: Callable[[], None]) -> None:
     from agentweir.guard.local_store import store_records
 
     while True:
@@ -63,5 +63,5 @@ def to_store(outbox: Outbox, child: ChildProcesses, on_refusal: Callable[[], Non
             time.sleep(_STORE_PAUSE_SECONDS * _has_caught_up(outbox, len(batch)))
 
 
-def _has_caught_up(outbox: Outbox, delivered: int) -> bool:
+def _has_caught_up(outbox: RecordOutbox, delivered: int) -> bool:
     return len(outbox) <= delivered

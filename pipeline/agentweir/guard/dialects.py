@@ -9,18 +9,18 @@ from agentweir.events.continuity import copilot_parent
 from agentweir.events.formats import copilot_hooks, litellm_guardrail
 from agentweir.events.json_values import BrokenRecordError, as_object, first_text, parse_json
 from agentweir.events.model import LONGEST_ID
-from agentweir.rules.model import Moment, Response
+from agentweir.rules.model import GuardResponse, Moment
 
 LITELLM = "litellm"
 
-Answer = Callable[[str, Decision], Object]
+ObjectionWriter = Callable[[str, Decision], Object]
 """Takes the hook's name."""
 
 
 class HookKind(NamedTuple):
     moment: Moment | None = None
-    responses: tuple[Response, ...] = ()
-    objection: Answer = lambda hook, decision: {}
+    responses: tuple[GuardResponse, ...] = ()
+    objection: ObjectionWriter = lambda hook, decision: {}
     no_objection: Mapping[str, Any] = {}
     """Empty wherever the agent takes that, since "allow" would skip its own prompts."""
 
@@ -66,13 +66,13 @@ def _context(_: str, decision: Decision) -> Object:
     return {"additionalContext": decision.reason}
 
 
-def _specific(answer: Answer) -> Answer:
+def _specific(answer: ObjectionWriter) -> ObjectionWriter:
     return lambda hook, decision: {
         "hookSpecificOutput": {"hookEventName": hook, **answer(hook, decision)}
     }
 
 
-def _decided(word: str) -> Answer:
+def _decided(word: str) -> ObjectionWriter:
     return lambda _, decision: {"decision": word, "reason": decision.reason}
 
 

@@ -10,7 +10,7 @@ ROOM_FOR_LABELS = 8 << 10
 """More than the wrapper adds to a payload."""
 
 
-class Labels(NamedTuple):
+class HookLabels(NamedTuple):
     record_id: str
     timestamp: float
     session_id: str
@@ -18,18 +18,18 @@ class Labels(NamedTuple):
     user_id: str
 
 
-def hook_record(labels: Labels, payload: bytes, note: dict[str, object]) -> bytes:
+def hook_record(labels: HookLabels, payload: bytes, note: dict[str, object]) -> bytes:
     """``payload`` must be one JSON value in UTF-8, so that it cannot break out of the wrapper."""
     wrapper = _as_json(labels) | ({"guard": note} if note else {})
     return b"".join([json_bytes(wrapper)[:-1], b',"message":', payload, b"}"])
 
 
-def loss_record(labels: Labels) -> bytes:
+def loss_record(labels: HookLabels) -> bytes:
     """Tells whoever watches the pipeline that a payload was too large to scan."""
     lost = {"messages": 1, "cause": "too_large", "host": socket.gethostname()}
     return json_bytes(_as_json(labels) | {"direction": "to_guard", "message": None, "lost": lost})
 
 
-def _as_json(labels: Labels) -> dict[str, object]:
+def _as_json(labels: HookLabels) -> dict[str, object]:
     given = ((name, value) for name, value in labels._asdict().items() if value)
     return {name: well_formed(value) if type(value) is str else value for name, value in given}

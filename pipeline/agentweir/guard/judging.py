@@ -14,8 +14,8 @@ from agentweir.enforcement.gate import Gate, Occasion, Ruling
 from agentweir.events.json_values import BrokenRecordError, decoded
 from agentweir.events.model import Record, too_large
 from agentweir.guard.dialects import Hook, read_hook
-from agentweir.guard.hook_records import ROOM_FOR_LABELS, Labels, hook_record, loss_record
-from agentweir.guard.outbox import Outbox
+from agentweir.guard.hook_records import ROOM_FOR_LABELS, HookLabels, hook_record, loss_record
+from agentweir.guard.outbox import RecordOutbox
 from agentweir.guard.processes import ChildProcesses, Setup, child_rules, child_setup
 from agentweir.intake.refusal import RefusedRequestError, RequestOutcome, malformed, oversized
 from agentweir.scanning.builder import scanner_for
@@ -30,7 +30,13 @@ MOST_LARGE_AT_ONCE = 4
 
 class HookJudge:
     def __init__(
-        self, setup: Setup, gate: Gate, outbox: Outbox, children: ChildProcesses, *, is_local: bool
+        self,
+        setup: Setup,
+        gate: Gate,
+        outbox: RecordOutbox,
+        children: ChildProcesses,
+        *,
+        is_local: bool,
     ) -> None:
         self._settings, self._key, _ = setup
         self._gate, self._outbox, self._children = gate, outbox, children
@@ -87,11 +93,13 @@ class HookJudge:
             return await asyncio.wrap_future(self._children.submit(_examine_in_child, record))
         return examine(self._gate.scanner, record, self._key)
 
-    def _labels(self, hook: Hook, sender: Mapping[str, bytes]) -> tuple[int, Labels]:
+    def _labels(self, hook: Hook, sender: Mapping[str, bytes]) -> tuple[int, HookLabels]:
         number = self._outbox.next_number()
         agent, user = (sender.get(n, b"").decode(errors="replace") for n in ("agent-id", "user-id"))
         record_id = f"{self._outbox.stream}/{number}"
-        return number, Labels(record_id, time.time(), hook.session_id, agent or hook.agent, user)
+        return number, HookLabels(
+            record_id, time.time(), hook.session_id, agent or hook.agent, user
+        )
 
     async def _keep(
         self, number: int, key: bytes, alerts: bytes, data: bytes, *, is_objection: bool = False

@@ -33,7 +33,7 @@ class Outgoing(NamedTuple):
     """A JSON array: those that the record set off in the rules that span events."""
 
 
-class Outbox:
+class RecordOutbox:
     """Any thread may add to it, and one takes from it. It outlasts a kill of the process."""
 
     def __init__(self, folder: Path) -> None:

@@ -11,7 +11,7 @@ from agentweir.base.http_access import HttpAccess
 from agentweir.guard.dialects import AGENTS, LITELLM
 from agentweir.guard.fleet import SENT_BY, Fleet
 from agentweir.guard.judging import HookJudge
-from agentweir.guard.outbox import Outbox
+from agentweir.guard.outbox import RecordOutbox
 from agentweir.guard.telemetry import GuardTelemetry
 from agentweir.intake import replies
 from agentweir.intake.admission import admit, require_json
@@ -34,7 +34,12 @@ class GuardRoutes:
     """The handler of every path."""
 
     def __init__(
-        self, settings: Settings, access: HttpAccess, judge: HookJudge, outbox: Outbox, fleet: Fleet
+        self,
+        settings: Settings,
+        access: HttpAccess,
+        judge: HookJudge,
+        outbox: RecordOutbox,
+        fleet: Fleet,
     ) -> None:
         self._max_bytes = settings.intake_max_bytes
         self._access, self._judge, self._fleet = access, judge, fleet

@@ -22,7 +22,7 @@ from agentweir.enforcement.session_log import SessionLog
 from agentweir.guard import couriers, local_store
 from agentweir.guard.fleet import Fleet
 from agentweir.guard.judging import MOST_LARGE_AT_ONCE, HookJudge
-from agentweir.guard.outbox import Outbox, warn_of_stranded_records
+from agentweir.guard.outbox import RecordOutbox, warn_of_stranded_records
 from agentweir.guard.processes import ChildProcesses, Setup
 from agentweir.guard.routes import GuardRoutes
 from agentweir.scanning.builder import build_reader
@@ -67,7 +67,7 @@ class _Guard:
         self._access, self._options = access, options
         self._destination = _destination(settings, is_local=options.is_local)
         self._folder = paths.private_folder(settings.guard_root, self._destination)
-        self._outbox = Outbox(self._folder)
+        self._outbox = RecordOutbox(self._folder)
         self._sessions = SessionLog(self._folder / "sessions.db")
         self._gate = Gate(scanner, self._sessions, is_dry_run=options.is_dry_run)
         self._setup = setup = Setup(settings, key, self._outbox.folder / "rules.pickle")

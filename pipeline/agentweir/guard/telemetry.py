@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 
 from prometheus_client import Counter, Gauge, Histogram
 
-from agentweir.guard.outbox import Outbox
+from agentweir.guard.outbox import RecordOutbox
 from agentweir.intake.budget import ByteBudget
 from agentweir.intake.telemetry import RequestTelemetry
 
@@ -12,7 +12,7 @@ _BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.05, 0.25, 1, 5)
 
 
 class GuardTelemetry(RequestTelemetry):
-    def __init__(self, routes: Collection[str], budget: ByteBudget, outbox: Outbox) -> None:
+    def __init__(self, routes: Collection[str], budget: ByteBudget, outbox: RecordOutbox) -> None:
         super().__init__("guard", routes, budget)
         self.decisions = Counter(
             "agentweir_guard_decisions",

@@ -4,7 +4,7 @@ import stat
 from collections.abc import Iterator
 
 from agentweir.hook_settings.agents import Agent
-from agentweir.hook_settings.connection import Connection
+from agentweir.hook_settings.connection import GuardAddress
 
 _FOR_ONE_USER = {
     "codex": "Codex skips new or changed hooks until you trust them: start it and open /hooks.",
@@ -19,7 +19,7 @@ _FOR_A_FLEET = {
 }
 
 
-def advice(agent: Agent, guard: Connection, *, is_managed: bool) -> Iterator[str]:
+def advice(agent: Agent, guard: GuardAddress, *, is_managed: bool) -> Iterator[str]:
     failure = f"If the guard is down, answers an error or takes over {guard.timeout} s"
     if guard.on_failure == "allow":
         yield f"{failure}, {agent.title} runs calls unchecked, under its own permissions."

@@ -9,15 +9,15 @@ from agentweir.base.errors import AgentweirError
 from agentweir.base.http_access import is_loopback
 from agentweir.base.secret_files import SecretError, read_secret
 
-OnFailure = Literal["allow", "block"]
+FailureChoice = Literal["allow", "block"]
 
 _URL = re.compile(r"https?://(?:\[([0-9a-fA-F:.]+)\]|([\w.-]+))(?::\d{1,5})?(?:/[\w.~%/-]*)?", re.A)
 
 
 @dataclass(frozen=True)
-class Connection:
+class GuardAddress:
     url: str
-    on_failure: OnFailure
+    on_failure: FailureChoice
     timeout: int
     token_file: Path | None = None
     """If it starts with ``~``, each user's hooks read the file in that user's home."""

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from agentweir.hook_settings.agents import Agent
-from agentweir.hook_settings.connection import Connection
+from agentweir.hook_settings.connection import GuardAddress
 
 Json = dict[str, Any]
 
@@ -19,7 +19,7 @@ _CURSOR_NO_OBJECTION: dict[str, Json] = {
 }
 
 
-def settings_for(agent: Agent, guard: Connection) -> Json:
+def settings_for(agent: Agent, guard: GuardAddress) -> Json:
     handlers = {hook: _handler(agent, hook, guard) for hook in agent.hooks}
     if agent.is_flat:
         return {"version": 1, "hooks": {hook: [each] for hook, each in handlers.items()}}
@@ -32,7 +32,7 @@ def is_ours(handler: object) -> bool:
     return "/v1/hooks/" in text and _ON_FAILURE in text
 
 
-def _handler(agent: Agent, hook: str, guard: Connection) -> Json:
+def _handler(agent: Agent, hook: str, guard: GuardAddress) -> Json:
     blocks = hook == agent.gate and guard.on_failure == "block"
     command, seconds = _command(agent, hook, guard, blocks), guard.timeout + _MARGIN_SECONDS
     handler: Json = {"type": "command", "command": command, "timeout": seconds}
@@ -55,16 +55,16 @@ def _handler(agent: Agent, hook: str, guard: Connection) -> Json:
             return {"type": "command", "bash": command, "timeoutSec": seconds}
 
 
-def _url(agent: Agent, guard: Connection) -> str:
+def _url(agent: Agent, guard: GuardAddress) -> str:
     return f"{guard.url.rstrip('/')}/v1/hooks/{agent.name}"
 
 
-def _headers(agent: Agent, guard: Connection) -> dict[str, str]:
+def _headers(agent: Agent, guard: GuardAddress) -> dict[str, str]:
     name = "gemini-cli" if agent.name == "gemini" else agent.name
     return {"X-Agent-Id": name, "X-User-Id": "$USER", _ON_FAILURE: guard.on_failure}
 
 
-def _command(agent: Agent, hook: str, guard: Connection, blocks: bool) -> str:
+def _command(agent: Agent, hook: str, guard: GuardAddress, blocks: bool) -> str:
     """Prints the guard's answer if that is an object with status 200, and otherwise our own."""
     outcome = "this call was stopped" if blocks else "this step was not checked"
     message = f"agentweir: the guard at {guard.url} gave no answer, so {outcome}."
@@ -82,7 +82,7 @@ def _command(agent: Agent, hook: str, guard: Connection, blocks: bool) -> str:
     return shlex.join(["sh", "-c", "; ".join(steps)])
 
 
-def _request(agent: Agent, guard: Connection) -> str:
+def _request(agent: Agent, guard: GuardAddress) -> str:
     headers = {"Content-Type": "application/json"} | _headers(agent, guard)
     words = [
         # -q keeps ~/.curlrc from changing the output.

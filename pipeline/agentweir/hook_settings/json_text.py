@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any, NamedTuple
 
-Place = tuple[str | int, ...]
+JsonPlace = tuple[str | int, ...]
 """The keys and indexes that lead to a value."""
 
 _STRING_OR_COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*"|(//[^\r\n]*|/\*[\s\S]*?\*/)')
@@ -30,17 +30,17 @@ class JsonText:
         indented = re.search(r'^([ \t]+)"', self._bare, re.M)
         self._indent = indented[1] if indented else "  "
 
-    def line_of(self, place: Place) -> int:
+    def line_of(self, place: JsonPlace) -> int:
         return self.text.count("\n", 0, self._find(place).start) + 1
 
-    def error_at(self, place: Place, message: str) -> json.JSONDecodeError:
+    def error_at(self, place: JsonPlace, message: str) -> json.JSONDecodeError:
         return json.JSONDecodeError(message, self.text, self._find(place).value_start)
 
-    def replace(self, place: Place, value: object) -> None:
+    def replace(self, place: JsonPlace, value: object) -> None:
         old = self._find(place)
         self._splice(old.value_start, old.end, self._laid_out(value, len(place)))
 
-    def add(self, place: Place, value: object, key: str | None = None) -> None:
+    def add(self, place: JsonPlace, value: object, key: str | None = None) -> None:
         """Adds a last member to the object or array at this place."""
         parent = self._find(place)
         members = self._members(parent)
@@ -53,7 +53,7 @@ class JsonText:
         comma = "," if members else ""
         self._read(self.text[:last] + comma + self.text[last:end] + added + self.text[end:])
 
-    def remove(self, place: Place) -> None:
+    def remove(self, place: JsonPlace) -> None:
         old, members = self._find(place), self._members(self._find(place[:-1]))
         start, end = old.start, old.end
         if old != members[-1]:
@@ -83,7 +83,7 @@ class JsonText:
     def _laid_out(self, value: object, depth: int) -> str:
         return json.dumps(value, indent=self._indent).replace("\n", self._break(depth))
 
-    def _find(self, place: Place) -> _Member:
+    def _find(self, place: JsonPlace) -> _Member:
         start = self._next_token(0)
         found = _Member("", start, start, len(self._bare.rstrip()))
         for key in place:

@@ -12,25 +12,25 @@ from typing import Any, NamedTuple
 from agentweir.base.errors import AgentweirError
 from agentweir.hook_settings.agents import Agent
 from agentweir.hook_settings.handlers import Json, is_ours
-from agentweir.hook_settings.json_text import JsonText, Place
+from agentweir.hook_settings.json_text import JsonPlace, JsonText
 
 _TO_INTAKE = re.compile(r"/v1/records|agentweir-hook|agentweir produce")
 
 
-class Update(NamedTuple):
+class SettingsUpdate(NamedTuple):
     has_changed: bool
     warnings: list[str]
 
 
-def install(agent: Agent, path: Path, settings: Json, *, is_managed: bool) -> Update:
+def install(agent: Agent, path: Path, settings: Json, *, is_managed: bool) -> SettingsUpdate:
     return _update(agent, path, settings, is_managed)
 
 
-def remove(agent: Agent, path: Path) -> Update:
+def remove(agent: Agent, path: Path) -> SettingsUpdate:
     return _update(agent, path, {}, is_managed=False)
 
 
-def _update(agent: Agent, path: Path, settings: Json, is_managed: bool) -> Update:
+def _update(agent: Agent, path: Path, settings: Json, is_managed: bool) -> SettingsUpdate:
     old = _read(path)
     try:
         document = JsonText(old if old.strip() else "{}\n", allows_comments=agent.allows_comments)
@@ -48,7 +48,7 @@ def _update(agent: Agent, path: Path, settings: Json, is_managed: bool) -> Updat
         raise AgentweirError(f"{place}: {cause}. The file was left as it is.") from None
     if document.text != before:
         _write(path, document.text, is_managed)
-    return Update(document.text != before, warnings)
+    return SettingsUpdate(document.text != before, warnings)
 
 
 def _check_shape(document: JsonText) -> None:
@@ -99,7 +99,7 @@ def _remove_ours(document: JsonText, hook: str, but: int | None = None) -> None:
                 document.remove(("hooks", hook, index, *place))
 
 
-def _handlers(entry: Any) -> list[tuple[Place, Any]]:
+def _handlers(entry: Any) -> list[tuple[JsonPlace, Any]]:
     """Those of a group, or else the entry itself, each with its place in the entry."""
     if isinstance(entry, dict) and isinstance(entry.get("hooks"), list):
         return [(("hooks", index), handler) for index, handler in enumerate(entry["hooks"])]

@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple, get_args
 from agentweir.base.errors import AgentweirError
 from agentweir.incidents.model import problem_with
 
-Control = Literal["quarantine", "release", "allow"]
+SessionControl = Literal["quarantine", "release", "allow"]
 
-CONTROLS: tuple[Control, ...] = get_args(Control)
+CONTROLS: tuple[SessionControl, ...] = get_args(SessionControl)
 PASS_LIFETIME = timedelta(hours=1)
 ONLY_GUARDED = "This acts only on sessions that go through a guard."
 
@@ -36,7 +36,7 @@ class SessionControls(NamedTuple):
 class ControlChange:
     """What a responder tells the guards about an incident's session."""
 
-    control: Control
+    control: SessionControl
     author: str
     note: str = ""
     call_key: str = ""

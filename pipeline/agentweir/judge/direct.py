@@ -11,7 +11,7 @@ from agentweir.detect.result import ScanResult
 from agentweir.judge.budget import CallBudget
 from agentweir.judge.calls import Caller, Patience, UnjudgedError
 from agentweir.judge.interface import Judge
-from agentweir.judge.judging import Decision, Judging
+from agentweir.judge.judging import Judging, VoteResult
 from agentweir.rules.questions import Question
 from agentweir.settings import Settings
 
@@ -92,10 +92,10 @@ class DirectJudge:
             self._settle([result for _, result in waiting], judged_before)
             yield from waiting
 
-    def decide(self, asked: Sequence[tuple[Question, Sequence[str]]]) -> list[Decision | str]:
+    def decide(self, asked: Sequence[tuple[Question, Sequence[str]]]) -> list[VoteResult | str]:
         """For each question with its redacted texts, the decision or why there is none."""
 
-        async def decide(question: Question, texts: Sequence[str]) -> Decision | str:
+        async def decide(question: Question, texts: Sequence[str]) -> VoteResult | str:
             try:
                 return await self._judging.decide(question, texts)
             except UnjudgedError as error:

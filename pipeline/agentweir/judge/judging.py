@@ -34,7 +34,7 @@ _LONGEST_REASON = 500
 _MOST_CACHED = 20_000
 
 
-class Decision(NamedTuple):
+class VoteResult(NamedTuple):
     is_yes: bool
     verdict: JudgeVerdict
 
@@ -45,7 +45,7 @@ class Judging:
         self._budget = budget
         self._keeps_words = settings.evidence != "references"
         self._slots = asyncio.Semaphore(settings.judge_concurrency)
-        self._cache: OrderedDict[bytes, tuple[float, Decision]] = OrderedDict()
+        self._cache: OrderedDict[bytes, tuple[float, VoteResult]] = OrderedDict()
         self._asking: WeakValueDictionary[bytes, asyncio.Lock] = WeakValueDictionary()
 
     async def settle(self, candidate: Candidate) -> Settled:
@@ -77,12 +77,12 @@ class Judging:
             hit.evidence, hit.match_start, hit.match_end = found.text, found.start, found.end
         return Settled(judgement, hit)
 
-    async def decide(self, question: Question, texts: Sequence[str]) -> Decision:
+    async def decide(self, question: Question, texts: Sequence[str]) -> VoteResult:
         """Asks about redacted texts, with no cache and no budget. Raises UnjudgedError."""
         async with self._slots:
             return await self._decide(question, [*windows(texts)], CallAccount())
 
-    async def _cached(self, candidate: Candidate, account: CallAccount) -> Decision:
+    async def _cached(self, candidate: Candidate, account: CallAccount) -> VoteResult:
         question = candidate.question
         key = digest([repr(question), *candidate.texts])
         # A copy waits for the first one's answer.
@@ -97,7 +97,7 @@ class Judging:
                     self._cache.popitem(last=False)
             return decision
 
-    async def _within_budget(self, candidate: Candidate, account: CallAccount) -> Decision:
+    async def _within_budget(self, candidate: Candidate, account: CallAccount) -> VoteResult:
         parts = [*windows(candidate.texts)]
         async with self._slots:
             if not account.reserve(len(parts) * self._votes(candidate.question)):
@@ -109,7 +109,7 @@ class Judging:
 
     async def _decide(
         self, question: Question, parts: Sequence[str], account: CallAccount
-    ) -> Decision:
+    ) -> VoteResult:
         """Yes if any window is. Padding that upsets the judge must not hide a later window."""
         decisions, lost = [], None
         for part in parts:
@@ -124,7 +124,7 @@ class Judging:
             raise lost
         return max(decisions, key=lambda decision: decision.verdict.confidence)
 
-    async def _poll(self, question: Question, text: str, account: CallAccount) -> Decision:
+    async def _poll(self, question: Question, text: str, account: CallAccount) -> VoteResult:
         """Takes votes until the rest could not change the outcome."""
         votes = self._votes(question)
         # People write two thirds as 0.67.
@@ -142,7 +142,7 @@ class Judging:
             " ".join(redacted(winners[0].reason, 0, _LONGEST_REASON).split()),
             evidence=winners[0].evidence,
         )
-        return Decision(winners is yes, verdict)
+        return VoteResult(winners is yes, verdict)
 
     def _votes(self, question: Question) -> int:
         return question.votes if self._caller.judge.varies else 1

@@ -16,13 +16,13 @@ from agentweir.events.model import Outcome, Record
 from agentweir.events.reader import RecordReader
 from agentweir.repository import sources
 from agentweir.repository.fetch import is_git_url
-from agentweir.rules.model import RESPONSES, Response, Rule, RuleSet
+from agentweir.rules.model import RESPONSES, GuardResponse, Rule, RuleSet
 from agentweir.rules.responses import moment_of, response_to
 from agentweir.rules.states import standings
 from agentweir.scanning.builder import build_scanner
 from agentweir.settings import Settings
 
-Stops = dict[tuple[str, str], Response]
+Stops = dict[tuple[str, str], GuardResponse]
 """The calls that a guard would deny or ask about, by their source and path."""
 
 
@@ -109,7 +109,7 @@ def compare(old: Scanner, new: Scanner, records: Iterable[Record], examples: int
     return difference
 
 
-def _note_stop(rules: RuleSet, alert: Alert | None, stops: Stops) -> Response:
+def _note_stop(rules: RuleSet, alert: Alert | None, stops: Stops) -> GuardResponse:
     """What a guard would do about an alert on a call. It also goes into ``stops``."""
     if not alert or moment_of(alert.event_type) != "call":
         return "none"

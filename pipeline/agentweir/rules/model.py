@@ -28,9 +28,9 @@ Severity = Literal["informational", "low", "medium", "high", "critical"]
 PromptKind = Literal["user_prompt", "system_prompt"]
 Moment = Literal["call", "result", "prompt"]
 """What an agent can ask a guard about."""
-Response = Literal["none", "warn", "ask", "deny"]
+GuardResponse = Literal["none", "warn", "ask", "deny"]
 
-RESPONSES: tuple[Response, ...] = get_args(Response)
+RESPONSES: tuple[GuardResponse, ...] = get_args(GuardResponse)
 """The weakest first."""
 SEVERITIES: tuple[str, ...] = get_args(Severity)
 SUSPICION_THRESHOLD = 0.2
@@ -310,8 +310,8 @@ class ResponseEntry(NamedTuple):
     agents: tuple[str, ...]
     severity: str
     """The least that it is about."""
-    responses: Mapping[Moment, Response]
-    tests: Mapping[Response, Sequence[Mapping[str, Any]]]
+    responses: Mapping[Moment, GuardResponse]
+    tests: Mapping[GuardResponse, Sequence[Mapping[str, Any]]]
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from agentweir.rules.model import SEVERITIES, Moment, Response, Rule, RuleSet, matches_any
+from agentweir.rules.model import SEVERITIES, GuardResponse, Moment, Rule, RuleSet, matches_any
 
 _MOMENTS: dict[str, Moment] = {
     "tool_call": "call",
@@ -24,17 +24,17 @@ def moment_of(event_type: str) -> Moment | None:
     return _MOMENTS.get(event_type)
 
 
-def response_to(rules: RuleSet, rule: Rule, moment: Moment, agents: Sequence[str]) -> Response:
+def response_to(rules: RuleSet, rule: Rule, moment: Moment, agents: Sequence[str]) -> GuardResponse:
     """The last entry that fits decides, or else the rule. ``agents`` are one agent's names."""
     for entry in reversed(rules.responses):
         is_meant = rule.id in entry.rules and any(matches_any(a, entry.agents) for a in agents)
-        response: Response | None = entry.responses.get(moment)
+        response: GuardResponse | None = entry.responses.get(moment)
         if is_meant and response and _is_at_least(rule, entry.severity):
             return response
     return _own_response(rule, moment)
 
 
-def _own_response(rule: Rule, moment: Moment) -> Response:
+def _own_response(rule: Rule, moment: Moment) -> GuardResponse:
     stops = not _STOPPING.isdisjoint(rule.actions)
     if not (stops or _REVIEW in rule.actions) or not _is_at_least(rule, rule.responds_from):
         return "none"
