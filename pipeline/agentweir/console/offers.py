@@ -12,6 +12,7 @@ from agentweir.alerts.references import OPEN
 from agentweir.console.rule_trials import scanner_for
 from agentweir.detect.labels import LONGEST_LABEL
 from agentweir.detect.result import ScanResult
+from agentweir.events.json_values import as_object, embedded
 from agentweir.events.model import MAIN_FIELD, Record
 from agentweir.rules.logic import narrowest_cut
 from agentweir.rules.model import Rule, TextCondition
@@ -102,6 +103,9 @@ def offers_for(alert: Alert, rule: Rule | None, event_text: str) -> Offers:
 def stored_texts(alert: Alert, event_text: str) -> list[str]:
     """The texts that an alert can be raised from again. References are not its text."""
     evidence = "" if OPEN in alert.evidence else alert.evidence.strip(CUT)
+    # After a call's whole arguments, the store only repeats what matched in them.
+    if alert.event_type == "tool_call" and as_object(embedded(event_text.partition("\n")[0])):
+        event_text = event_text.partition("\n")[0]
     return [text for text in (evidence, event_text) if text]
 
 
