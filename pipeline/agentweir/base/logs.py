@@ -2,6 +2,7 @@
 
 import json
 import logging
+import sys
 import time
 from collections.abc import Callable
 from datetime import UTC, datetime
@@ -56,11 +57,14 @@ def silence_libraries() -> None:
         logging.getLogger(library).setLevel(logging.CRITICAL)
 
 
-def log_to(write_line: Callable[[str], None], *, as_json: bool = False) -> None:
+def log_to(write_line: Callable[[str], None], *, as_json: bool | None) -> None:
     """Sends the log to ``write_line``, one line an entry.
 
-    ``write_line`` must make control characters visible: entries can quote log text.
+    ``write_line`` must make control characters visible: entries can quote log text. With
+    ``as_json`` None, entries are JSON unless standard error is a terminal.
     """
+    if as_json is None:
+        as_json = not sys.stderr.isatty()
     handler = _LineHandler(write_line)
     handler.setFormatter(_JsonFormatter() if as_json else _TextFormatter())
     logging.basicConfig(handlers=[handler], level=logging.ERROR, force=True)

@@ -1,7 +1,6 @@
 """``agentweir guard``."""
 
 import os
-import sys
 from typing import Annotated
 
 import typer
@@ -53,8 +52,7 @@ def guard(
     )
     token = settings.intake_token.get_secret_value().strip() if settings.intake_token else ""
     access = HttpAccess(host, token, "guard", variable="AGENTWEIR_INTAKE_TOKEN")
-    as_json = not sys.stderr.isatty() if settings.json_logs is None else settings.json_logs
-    logs.log_to(say, as_json=as_json)
+    logs.log_to(say, as_json=settings.json_logs)
     logs.silence_libraries()
     asyncio.run(serve(settings, access, GuardOptions(port, local, dry_run)))
     # An orderly exit would wait for the Kafka client's threads, and so for an absent broker.

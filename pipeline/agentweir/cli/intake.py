@@ -1,7 +1,5 @@
 """``agentweir intake``."""
 
-import sys
-
 import typer
 
 from agentweir.cli.options import (
@@ -39,7 +37,6 @@ def intake(
     settings = load_settings(kafka=kafka, topics=topic, intake_token_file=token_file)
     token = settings.intake_token.get_secret_value().strip() if settings.intake_token else ""
     access = HttpAccess(host, token, "intake")
-    as_json = not sys.stderr.isatty() if settings.json_logs is None else settings.json_logs
-    logs.log_to(say, as_json=as_json)
+    logs.log_to(say, as_json=settings.json_logs)
     logs.silence_libraries()
     asyncio.run(serve(settings, access, port))

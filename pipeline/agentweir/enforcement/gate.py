@@ -7,6 +7,7 @@ from agentweir.detect.scanner import Scanner
 from agentweir.enforcement.decision import QUARANTINED, Decision, reason_for
 from agentweir.enforcement.findings import Findings
 from agentweir.enforcement.session_log import SessionLog
+from agentweir.events.model import LET_THROUGH
 from agentweir.incidents.controls import SessionControls
 from agentweir.rules.model import RESPONSES, SEVERITIES, GuardResponse, Moment
 from agentweir.rules.responses import moment_of, response_to
@@ -55,7 +56,7 @@ class Gate:
             if response != "none" and self._is_dry_run:
                 response, reason, word = "none", "", f"would_{response}"
             elif response == "deny" and self._uses_a_pass(findings):
-                response, reason, word = "none", "", "let_through"
+                response, reason, word = "none", "", LET_THROUGH
             # A stopped call leaves no trace, so that a retry is judged as the first try was.
             if occasion.moment != "call" or response not in STOPS:
                 self._sessions.keep()

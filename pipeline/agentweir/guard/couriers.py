@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 
 from agentweir.base.retry import Retry
+from agentweir.guard.local_store import store_records
 from agentweir.guard.outbox import RecordOutbox, read_outgoing
 from agentweir.guard.processes import ChildProcesses
 from agentweir.kafka.clients import ensure_topics
@@ -52,8 +53,6 @@ def to_kafka(outbox: RecordOutbox, settings: Settings, on_refusal: Callable[[], 
 
 
 def to_store(outbox: RecordOutbox, child: ChildProcesses, on_refusal: Callable[[], None]) -> None:
-    from agentweir.guard.local_store import store_records
-
     while True:
         if batch := outbox.oldest(_IDLE_SECONDS):
             for refusal in child.submit(store_records, batch).result():

@@ -1,6 +1,5 @@
 """The records that have been answered and not yet delivered, each in a file of its own."""
 
-import fcntl
 import itertools
 import logging
 import os
@@ -12,6 +11,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import IO, NamedTuple
 
+from agentweir.base.file_locks import lock_if_free
 from agentweir.base.text import count
 from agentweir.events.model import Record
 
@@ -20,6 +20,7 @@ log = logging.getLogger(__name__)
 _BATCH_BYTES = 4 << 20
 _BLOCK_BYTES = 4096
 _DRAFT = ".draft"
+_LOCK = "lock"
 
 
 class Waiting(NamedTuple):
@@ -117,7 +118,7 @@ def read_outgoing(waiting: Waiting) -> Outgoing:
 def warn_of_stranded_records(root: Path) -> None:
     """Tells of what another guard left, such as one that had other settings."""
     for folder in root.glob("*/outbox-*/"):
-        if (records := len(_records_in(folder))) and (lock := _locked(folder)):
+        if (records := len(_records_in(folder))) and (lock := lock_if_free(folder / _LOCK)):
             lock.close()
             log.warning(
                 "%s holds %s of a guard that is not running. Start it again to deliver them",
@@ -130,20 +131,10 @@ def _claim(parent: Path) -> tuple[Path, IO[str]]:
     """The first outbox that no live guard holds, so that a killed one's is used again."""
     for number in itertools.count():
         (folder := parent / f"outbox-{number}").mkdir(mode=0o700, exist_ok=True)
-        if lock := _locked(folder):
+        if lock := lock_if_free(folder / _LOCK):
             break
     assert lock
     return folder, lock
-
-
-def _locked(folder: Path) -> IO[str] | None:
-    lock = (folder / "lock").open("w")
-    try:
-        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        lock.close()
-        return None
-    return lock
 
 
 def _records_in(folder: Path) -> list[Path]:

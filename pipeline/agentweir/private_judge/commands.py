@@ -1,6 +1,5 @@
 """``agentweir private-judge``. Its help works without the extra."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -145,8 +144,7 @@ def serve(
         from agentweir.private_judge import server
         from agentweir.private_judge.decoder import Decoder
         from agentweir.private_judge.pretrained import best_device
-    as_json = not sys.stderr.isatty() if settings.json_logs is None else settings.json_logs
-    logs.log_to(say, as_json=as_json)
+    logs.log_to(say, as_json=settings.json_logs)
     asyncio.run(server.serve(Decoder.open(model).to(best_device()), access, port))
 
 

@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import TextIO
 
+from agentweir.base.file_locks import try_lock
 from agentweir.store.errors import StoreError
 from agentweir.store.location import Folder, StoreLocation
 
@@ -43,7 +44,7 @@ def turn(location: StoreLocation) -> Iterator[None]:
     folder = location
     deadline = time.monotonic() + PATIENCE_SECONDS
     with _lock_file(folder, _WANTED) as wanted:
-        while not _try_lock(wanted, fcntl.LOCK_EX):
+        while not try_lock(wanted, fcntl.LOCK_EX):
             _pause(folder, deadline)
         shared_at = time.monotonic()
         while is_held_elsewhere(folder):
@@ -81,7 +82,7 @@ def _holder(folder: Folder) -> str:
     """The first line of the engine's own lock file, while a process has the folder open."""
     with suppress(OSError), (folder.path / "status").open() as status:
         # An engine that has not written its line yet may not have taken its lock either.
-        if (line := status.readline()) and not _try_lock(status, fcntl.LOCK_SH):
+        if (line := status.readline()) and not try_lock(status, fcntl.LOCK_SH):
             return line
     return ""
 
@@ -92,7 +93,7 @@ def _this_process() -> str:
 
 def _is_locked(folder: Folder, name: str) -> bool:
     with suppress(OSError), (folder.path / name).open() as file:
-        return not _try_lock(file, fcntl.LOCK_EX)
+        return not try_lock(file, fcntl.LOCK_EX)
     return False
 
 
@@ -109,14 +110,6 @@ def _lock_file(folder: Folder, name: str) -> Iterator[TextIO]:
         finally:
             # Closing is not enough if a child was forked meanwhile.
             fcntl.flock(file, fcntl.LOCK_UN)
-
-
-def _try_lock(file: TextIO, kind: int) -> bool:
-    try:
-        fcntl.flock(file, kind | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    return True
 
 
 def _pause(folder: Folder, deadline: float) -> None:

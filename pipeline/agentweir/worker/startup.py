@@ -108,8 +108,7 @@ def _start_log(settings: Settings) -> None:
         # One write, since several processes share the stream.
         print(visible(line) + "\n", end="", file=sys.stderr, flush=True)
 
-    as_json = not sys.stderr.isatty() if settings.json_logs is None else settings.json_logs
-    logs.log_to(write_line, as_json=as_json)
+    logs.log_to(write_line, as_json=settings.json_logs)
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """A worker's folder in the cache: one copy of the rules under test, and the last good ones."""
 
-import fcntl
 import hashlib
 import itertools
 import logging
@@ -11,6 +10,7 @@ import zipfile
 from contextlib import ExitStack
 from pathlib import Path
 
+from agentweir.base.file_locks import lock_if_free
 from agentweir.base.paths import cache_folder
 from agentweir.repository.fetch import Tree, write_files
 
@@ -74,13 +74,8 @@ class Workspace:
         """The first folder that no live worker holds, so a killed worker's is used again."""
         shared.mkdir(parents=True, exist_ok=True)
         for number in itertools.count():
-            with ExitStack() as attempt:
-                lock = attempt.enter_context((shared / f"{number}.lock").open("w"))
-                try:
-                    fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                except BlockingIOError:
-                    continue
-                self._open.push(attempt.pop_all())
+            if lock := lock_if_free(shared / f"{number}.lock"):
+                self._open.enter_context(lock)
                 break
         return shared / str(number)
 
